@@ -19,7 +19,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use fixed::FixedSet;
-pub(crate) use options::{Listing, VisitOption};
+pub(crate) use options::Listing;
 pub(crate) use shape::{DivisorMoves, Part, Shape, Verb};
 pub(crate) use window::{HeapRange, Window};
 

@@ -121,3 +121,14 @@ pub(crate) fn or_shifted<S: Simd, const VECTORS: usize>(
         (joined | u64x8::from_slice(simd, out)).store_slice(out);
     }
 }
+
+/// Flags, each 0 or 1, as bits. Their number is a multiple of 8.
+pub(crate) fn flag_words(flags: &[u8]) -> impl Iterator<Item = u64> {
+    // The product gathers the lowest bit of eight bytes in its top byte.
+    let byte =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let word = move |flags: &[u8]| {
+        flags.as_chunks().0.iter().rfold(0, |word, eight| word << 8 | byte(eight))
+    };
+    flags.chunks(64).map(word)
+}

@@ -3,13 +3,15 @@
 mod arithmetic;
 pub(crate) mod big;
 mod bits;
+mod buckets;
 mod factor;
 mod named;
 mod primes;
 mod thin;
 
 pub(crate) use arithmetic::Arithmetic;
-pub(crate) use bits::{Bits, ones, or_shifted};
+pub(crate) use bits::{Bits, flag_words, ones, or_shifted};
+pub(crate) use buckets::Buckets;
 pub(crate) use factor::{divisors, factorize, iroot, is_prime};
 pub(crate) use named::NamedSet;
 pub(crate) use primes::{PRIME_COUNT_LIMIT, prime_count};

@@ -13,7 +13,7 @@ const SHORT_LOOP: i128 = 64;
 /// Bounding a loop takes about as long as this many members do.
 const STEPS_AN_EXTENT: u64 = 50;
 /// The most heaps that one position may list.
-const MOST_HEAPS: usize = 1_000_000;
+pub(super) const MOST_HEAPS: usize = 1_000_000;
 /// How many turns past its extent a loop may look for a constant member.
 const CONSTANT_SEARCH: u32 = 1_000_000;
 

@@ -32,7 +32,7 @@ mod walk;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use batch::{Batch, Found};
+pub(crate) use batch::{Batch, Found, Line, Numbers, effort};
 pub(crate) use big::{BigEvaluator, any_of};
 pub(crate) use check::Setting;
 pub(crate) use code::Code;

@@ -1,97 +1,88 @@
-//! What listing a part costs: the members that it runs through, times the work on each.
+//! What listing a part costs, judged by listing a few heaps of each size with no table behind them.
 
-use crate::engine::workload::Workload;
+use super::chunk::Chunk;
+use super::known::Known;
+use super::lister::Lister;
+use super::pace::Pace;
+use crate::engine::workload::{Probe, Workload};
 use crate::engine::{Cost, Job, driver};
+use crate::error::ErrorKind;
 use crate::game::{Listing, Part};
-use crate::rule::{Clause, Expr, ExprKind, Function, Node, Op, Set, SetKind};
 
 /// All times here are in nanoseconds.
-const MEX_A_HEAP: f64 = 3.0;
+const MEX_A_HEAP: f64 = 4.0;
 /// What being a source adds to it.
 const CALLS_A_HEAP: f64 = 8.0;
-const AN_OPTION: f64 = 3.0;
-/// A few options a heap usually lie so near that they wait for the mex pass.
+/// In the mex pass.
 const A_NEAR_OPTION: f64 = 1.0;
-const NEAR_OPTIONS: f64 = 8.0;
-const A_BROKEN_OPTION: f64 = 5.0;
-/// Making a loop's turn into a lane.
-const A_TURN: f64 = 1.0;
+const A_LATE_OPTION: f64 = 2.0;
+/// Storing and sorting a late option.
+const A_WAIT: f64 = 4.0;
 /// The options of a block, while they wait.
 const BYTES: f64 = 16e6;
+/// A probe is meant to take this many steps, and is given up after this many.
+const PROBE_STEPS: f64 = 60_000.0;
+const MOST_PROBE_STEPS: u64 = 1_000_000;
 
 pub(super) fn of_game(job: &Job) -> Cost {
     let table = Cost { serial: job.heaps() * MEX_A_HEAP * 1e-9, ..driver::cost(job) };
-    job.game.parts.iter().fold(table, |sum, part| sum.plus(of_listing(job, part)))
+    table.plus(of_listing(job, &super::listings(&job.game.parts)))
 }
 
 pub(super) fn of_part(job: &Job, part: &Part) -> Cost {
-    let listing = of_listing(job, part);
+    let listing = of_listing(job, &super::listings([part]));
     Cost { serial: listing.serial + job.heaps() * (MEX_A_HEAP + CALLS_A_HEAP) * 1e-9, ..listing }
 }
 
-fn of_listing(job: &Job, part: &Part) -> Cost {
-    let (listings, from) = (Listing::of(&part.listing), job.game.from);
-    let work = Workload::probe(job, &|heap, evaluator, visit| {
-        listings.iter().try_for_each(|listing| listing.visit(heap, from, evaluator, visit))
+struct Zeros;
+
+impl Known for Zeros {
+    fn value(&self, _heap: u64) -> u32 {
+        0
+    }
+}
+
+fn of_listing(job: &Job, listings: &[Listing]) -> Cost {
+    let (mut pace, mut steps) = (Pace::FIRST, 0.0);
+    let work = Workload::extrapolate(job, |heaps| {
+        let (block, chunk) = pace.lengths(job, heaps.end);
+        // The work for a heap has usually grown since the last probe.
+        let affordable = (PROBE_STEPS / (4.0 * steps + 1.0)) as u64;
+        let mut lanes = chunk.max(64).min(affordable + 1).min(heaps.end - heaps.start);
+        loop {
+            // An average heap lies half way through its block.
+            let first = heaps.end - lanes;
+            let block =
+                first.saturating_sub(block.saturating_sub(lanes) / 2).max(job.game.from + 1);
+            let budget = Some(MOST_PROBE_STEPS);
+            let lister =
+                Lister { job, listings, block, known: &Zeros, value_bits: 1, words: 1, budget };
+            match lister.list(first..heaps.end) {
+                Ok((chunk, load)) => {
+                    (pace, steps) = (Pace::after(load, lanes), load.steps as f64 / lanes as f64);
+                    return Some(price(&chunk, load.nanoseconds, steps));
+                }
+                // An error in the rule is the run's to report, at its first heap.
+                Err(error) if error.kind() != ErrorKind::TooLarge => return None,
+                Err(_) if lanes > 1 => lanes = lanes.div_ceil(32),
+                Err(_) => {
+                    let steps = MOST_PROBE_STEPS as f64;
+                    return Some(Probe { steps, serial: 0.0, parallel: steps });
+                }
+            }
+        }
     });
-    let listing = match &part.listing {
-        Clause::Take(set) | Clause::To(set) => {
-            let (once, looped) = weights(&Node::Set(set));
-            // A turn that gives an option counts as two steps.
-            let turns = (work.steps - work.options).max(work.steps / 2.0);
-            once * job.heaps() + looped * turns + work.options * AN_OPTION
-        }
-        Clause::Break(_) => work.options * A_BROKEN_OPTION,
-    };
-    let bytes = BYTES.min(work.options * 16.0);
-    Cost {
-        serial: work.options.min(job.heaps() * NEAR_OPTIONS) * A_NEAR_OPTION * 1e-9,
-        parallel: listing * 1e-9,
-        bytes,
-        growth: work.growth,
-    }
+    Cost { bytes: BYTES.min(work.steps * 16.0), ..work.cost }
 }
 
-/// The work in a tree that is done once a heap, and that done in each turn of its innermost loop.
-fn weights(node: &Node) -> (f64, f64) {
-    let total = |nodes: &[Node]| {
-        nodes.iter().map(weights).fold((0.0, 0.0), |sum, own| (sum.0 + own.0, sum.1 + own.1))
-    };
-    let children = node.children();
-    match node {
-        Node::Set(Set { kind: SetKind::Loop(_), .. }) => {
-            let (source, inside) = (total(&children[..1]), total(&children[1..]));
-            (source.0, source.1 + if inside.1 > 0.0 { inside.1 } else { inside.0 + A_TURN })
-        }
-        _ => {
-            let (once, looped) = total(&children);
-            (once + weight(node), looped)
-        }
-    }
-}
-
-fn weight(node: &Node) -> f64 {
-    match node {
-        Node::Expr(Expr { kind, .. }) => match kind {
-            ExprKind::Var(_) => 0.0,
-            ExprKind::Const(_) => 0.15,
-            ExprKind::Binary(Op::Pow, ..) => 5.0,
-            ExprKind::Binary(Op::Div | Op::Mod, ..) => 0.8,
-            ExprKind::Binary(..) => 0.4,
-            ExprKind::Call(
-                Function::Gcd | Function::Lcm | Function::Iroot | Function::PrimeCount,
-                _,
-            ) => 30.0,
-            ExprKind::Call(function, _) if function.of_factors().is_some() => 15.0,
-            ExprKind::Call(..) | ExprKind::Member(..) => 6.0,
-            _ => 2.0,
-        },
-        Node::Set(set) => match set.kind {
-            SetKind::Divisors(_) => 60.0,
-            SetKind::PrimeFactors(_) => 200.0,
-            SetKind::Powers(_) => 10.0,
-            SetKind::Digits { .. } | SetKind::Range { .. } | SetKind::Except(..) => 2.0,
-            _ => 0.0,
-        },
+/// For each heap of `chunk`, whose listing took `nanoseconds`.
+fn price(chunk: &Chunk, nanoseconds: f64, steps: f64) -> Probe {
+    let near: u32 = chunk.near.iter().map(|amounts| amounts.count_ones()).sum();
+    let (late, lanes) = (chunk.late.all().len() as f64, chunk.lanes() as f64);
+    Probe {
+        steps,
+        serial: (f64::from(near) * A_NEAR_OPTION + late * A_LATE_OPTION) / lanes
+            + chunk.amounts.len() as f64 * A_NEAR_OPTION,
+        parallel: (nanoseconds + late * A_WAIT) / lanes,
     }
 }

@@ -6,25 +6,26 @@
 
 mod chunk;
 mod cost;
+mod filling;
+mod known;
+mod lister;
+mod pace;
 mod whole;
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use chunk::{Chunk, Known};
+use chunk::Chunk;
+use known::Known;
+use lister::{Lister, Load};
+use pace::Pace;
 
 use super::{Engine, Job, Offer, OutcomeSource, Seen, ValueSource, bid};
 use crate::error::Result;
 use crate::game::{Listing, Part};
 use crate::numbers::Bits;
 use crate::table::{Cells, Column, Table, with_cells};
-
-/// The most heaps in a chunk, which is one thread's task, and the most chunks in a block.
-const LONGEST_CHUNK: usize = 1024;
-const MOST_CHUNKS: usize = 64;
-/// A block is sized to have about this many options, and a chunk its share of them.
-const OPTIONS_A_BLOCK: u64 = 1 << 20;
 
 pub(super) struct General;
 
@@ -58,58 +59,36 @@ struct Listed<'a> {
     chunks: Vec<Chunk>,
     start: u64,
     shift: u32,
-    /// Of the heaps listed last.
-    options_a_heap: u64,
+    pace: Pace,
     /// Every value recorded so far, or-ed together: a bound on any sum of them.
     value_bits: u32,
 }
 
+fn listings<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Listing> {
+    parts.into_iter().flat_map(|part| Listing::of(&part.listing)).collect()
+}
+
 impl<'a> Listed<'a> {
     fn new<'p>(job: &'a Job, parts: impl IntoIterator<Item = &'p Part>) -> Listed<'a> {
-        let listings = parts.into_iter().flat_map(|part| Listing::of(&part.listing)).collect();
-        Listed {
-            job,
-            listings,
-            chunks: Vec::new(),
-            start: 0,
-            shift: 0,
-            options_a_heap: 1024,
-            value_bits: 1,
-        }
+        let (listings, chunks) = (listings(parts), Vec::new());
+        Listed { job, listings, chunks, start: 0, shift: 0, pace: Pace::FIRST, value_bits: 1 }
     }
 
     fn list(&mut self, rest: Range<u64>, known: &(impl Known + ?Sized)) -> Result<u64> {
-        let (job, start) = (self.job, rest.start);
-        // While the table is short, so are blocks: most options should lie below them.
-        let heaps =
-            (OPTIONS_A_BLOCK / self.options_a_heap).min((start - job.game.from) / 4 + 16).max(1);
-        let heaps = (heaps as usize).min(job.block(LONGEST_CHUNK * MOST_CHUNKS));
-        let length = (heaps / 8)
-            .clamp(1, LONGEST_CHUNK.min(chunk::OPTIONS / self.options_a_heap as usize).max(1));
-        self.shift = length.ilog2();
-        let end = rest.end.min(start + (heaps >> self.shift << self.shift) as u64);
-        // A heap's far values go in a bitset if it has options enough to fill one.
-        let words = (self.value_bits as usize / 64 + 1).min(self.options_a_heap as usize / 4 + 1);
-        let starts: Vec<u64> = (start..end).step_by(1 << self.shift).collect();
-        let (listings, shift) = (&self.listings, self.shift);
-        let chunks: Vec<_> = starts
-            .into_par_iter()
-            .with_min_len(4096 / (self.options_a_heap << shift) as usize + 1)
-            .map(|first| {
-                Chunk::list(
-                    job,
-                    listings,
-                    start,
-                    first..end.min(first + (1 << shift)),
-                    words,
-                    known,
-                )
-            })
-            .collect();
-        (self.start, self.chunks) = (start, chunks.into_iter().collect::<Result<_>>()?);
-        let recent = &self.chunks[self.chunks.len() / 2..];
-        self.options_a_heap =
-            (recent.iter().map(Chunk::steps).sum::<u64>() >> shift) / recent.len() as u64 + 1;
+        let (job, pace, value_bits, block) = (self.job, self.pace, self.value_bits, rest.start);
+        let (heaps, length) = pace.lengths(job, block);
+        let (end, words) = (rest.end.min(block + heaps), pace.words(value_bits));
+        let lister =
+            Lister { job, listings: &self.listings, block, known, value_bits, words, budget: None };
+        let firsts: Vec<u64> = (block..end).step_by(length as usize).collect();
+        let firsts = firsts.into_par_iter().with_min_len(pace.chunks_a_task(length));
+        // Of several errors, that of the smallest heap is returned.
+        let listed: Vec<_> =
+            firsts.map(|first| lister.list(first..end.min(first + length))).collect();
+        let (chunks, loads): (Vec<_>, Vec<Load>) = listed.into_iter().collect::<Result<_>>()?;
+        let recent = &loads[loads.len() / 2..];
+        self.pace = Pace::after(recent.iter().copied().sum(), recent.len() as u64 * length);
+        (self.start, self.shift, self.chunks) = (block, length.ilog2(), chunks);
         Ok(end)
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::engine::Seen;
+use crate::numbers::flag_words;
 
 #[derive(Clone, Default)]
 pub(super) struct ValueSet {
@@ -14,13 +15,7 @@ pub(super) struct ValueSet {
 impl ValueSet {
     /// The values whose flag is 1. The other flags are 0.
     pub(super) fn from_flags(flags: &[u8]) -> ValueSet {
-        // The product gathers the lowest bit of eight bytes in its top byte.
-        let byte =
-            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let word = |flags: &[u8]| {
-            flags.as_chunks().0.iter().rfold(0, |word, eight| word << 8 | byte(eight))
-        };
-        ValueSet { words: flags.chunks(64).map(word).collect(), full: 0..0 }
+        ValueSet { words: flag_words(flags).collect(), full: 0..0 }
     }
 
     pub(super) fn words(&self) -> &[u64] {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Batch, Frame};
+use super::{Batch, Frame, effort};
 use crate::rule::arithmetic::digits;
 use crate::rule::{Reducer, Set, SetKind};
 
@@ -18,9 +18,13 @@ impl Batch<'_> {
         match &set.kind {
             SetKind::Digits { of, base } => {
                 let base = base.constant().filter(|base| (2..=64).contains(base))? as u64;
-                let of = self
-                    .evaluate(of, frame)
-                    .filter(|of| of.iter().fold(0, |all, x| all | x) >= 0)?;
+                let of = self.evaluate(of, frame).filter(|of| of.all_fit(0, 63))?;
+                let digits = of.get(0).max(1).ilog(base as i64) + 1;
+                self.charge(
+                    of.len(),
+                    effort::SCALAR * if base == 10 { 1.0 } else { digits.into() },
+                );
+                let of = of.listed();
                 Some(if base == 10 {
                     decimal_masks(&of)
                 } else {

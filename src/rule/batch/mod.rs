@@ -1,23 +1,27 @@
-//! The batch evaluator: one walk of the tree for a thousand heaps.
+//! The batch evaluator: one walk of the tree for a thousand heaps, or a thousand turns of a loop.
 //!
-//! Each node is evaluated for all lanes by a tight loop that the compiler turns into vector code.
-//! A lane that a condition rules out is dropped before the next node, as in the plain evaluator.
-//! Whatever has no loop of its own here, errors included, is left to that evaluator.
+//! Each node is evaluated for all lanes by a tight loop that the compiler turns into vector code,
+//! or in one step while its [`Numbers`] are a line. A lane that a condition rules out is dropped
+//! before the next node, as in the plain evaluator. Whatever has no loop of its own here, errors
+//! included, is left to that evaluator.
 
 mod divisors;
+pub(crate) mod effort;
 mod frame;
-mod kernels;
+mod functions;
 mod masks;
+mod members;
+mod numbers;
+mod operators;
 mod sets;
-
-use std::borrow::Cow;
 
 use fearless_simd::Level;
 
 use frame::Frame;
+pub(crate) use numbers::{Line, Numbers};
 pub(crate) use sets::Found;
 
-use super::{Evaluator, Expr, ExprKind, Function, Reader, Reducer, Set, SetKind, Var};
+use super::{Evaluator, Expr, ExprKind, Function, Node, Op, Reader, Reducer, Set, SetKind, Var};
 use crate::control::Control;
 use crate::error::Result;
 use crate::numbers::NamedSet;
@@ -25,20 +29,20 @@ use crate::numbers::NamedSet;
 /// Lanes in a batch: a few columns of this many fit the fastest cache.
 const LANES: usize = 1024;
 
-/// One number a lane.
-type Numbers<'f> = Cow<'f, [i64]>;
-
 pub(crate) struct Batch<'a> {
     level: Level,
     plain: Evaluator<'a>,
     control: Option<&'a Control>,
     /// How many more members the present listing may run through.
     steps_left: u64,
+    /// The sum of the [`effort`] of every step so far.
+    nanoseconds: f64,
 }
 
 impl<'a> Batch<'a> {
     pub(crate) fn new() -> Batch<'a> {
-        Batch { level: Level::new(), plain: Evaluator::new(), control: None, steps_left: 0 }
+        let (level, plain) = (Level::new(), Evaluator::new());
+        Batch { level, plain, control: None, steps_left: 0, nanoseconds: 0.0 }
     }
 
     pub(crate) fn reading(reader: Reader<'a>) -> Batch<'a> {
@@ -46,136 +50,232 @@ impl<'a> Batch<'a> {
     }
 
     pub(crate) fn on(level: Level, control: &'a Control) -> Batch<'a> {
-        Batch {
-            level,
-            plain: Evaluator::new().under(control),
-            control: Some(control),
-            steps_left: 0,
-        }
+        let plain = Evaluator::new().under(control);
+        Batch { level, plain, control: Some(control), steps_left: 0, nanoseconds: 0.0 }
+    }
+
+    /// Has the plain evaluator give up on a lane after `most_steps` members.
+    pub(crate) fn within(self, most_steps: u64) -> Batch<'a> {
+        Batch { plain: self.plain.within(most_steps), ..self }
+    }
+
+    /// About how long the work so far takes one core. No clock has a part in it.
+    pub(crate) fn nanoseconds(&self) -> f64 {
+        self.nanoseconds
+    }
+
+    #[inline]
+    fn charge(&mut self, lanes: usize, nanoseconds: f64) {
+        self.nanoseconds += lanes as f64 * nanoseconds;
     }
 
     /// `expr` in each lane. `columns` gives every free variable, all for the same number of lanes.
     /// An error is that of the first lane to have one.
     pub(crate) fn numbers(&mut self, expr: &Expr, columns: &[(Var, &[i64])]) -> Result<Vec<i64>> {
-        let frame = Frame::borrowing(columns);
+        let columns = columns.iter().map(|(var, column)| (*var, Numbers::plainest(*column)));
+        let frame = Frame::new(columns.collect());
         self.steps_left = super::MOST_STEPS;
         match self.evaluate(expr, &frame) {
-            Some(numbers) => Ok(numbers.into_owned()),
-            None => self.lane_by_lane(expr, &frame),
+            Some(numbers) => Ok(numbers.into_vec()),
+            None => self.lane_by_lane(Node::Expr(expr), &frame, |plain, _| plain.number(expr)),
         }
     }
 
-    fn lane_by_lane(&mut self, expr: &Expr, frame: &Frame) -> Result<Vec<i64>> {
-        (0..frame.len).map(|lane| frame.bind(lane, &mut self.plain).number(expr)).collect()
+    /// `answer` for each lane, by the plain evaluator, which walks `node` to give it.
+    fn lane_by_lane(
+        &mut self,
+        node: Node,
+        frame: &Frame,
+        answer: impl Fn(&mut Evaluator, usize) -> Result<i64>,
+    ) -> Result<Vec<i64>> {
+        let step = effort::plain_step(&node);
+        let in_lane = |lane| {
+            let answer = answer(frame.bind(lane, &mut self.plain), lane);
+            self.charge(1, effort::PLAIN_LANE + self.plain.steps() as f64 * step);
+            answer
+        };
+        (0..frame.len).map(in_lane).collect()
+    }
+
+    /// The rows of `frame` that `lanes` names.
+    fn select<'f>(&mut self, frame: &'f Frame, lanes: &Numbers) -> Frame<'f> {
+        let selected = frame.select(lanes);
+        self.charge(1, effort::NODE);
+        if let Numbers::Each(_) = lanes {
+            self.charge(selected.len * selected.listed_columns(), effort::MOVE);
+        }
+        selected
     }
 
     /// `None` if some lane fails.
     fn evaluate<'f>(&mut self, expr: &Expr, frame: &'f Frame) -> Option<Numbers<'f>> {
-        Some(Cow::Owned(match &expr.kind {
-            ExprKind::Const(value) => vec![*value; frame.len],
-            ExprKind::Var(var) => return frame.column(*var).map(Cow::Borrowed),
-            ExprKind::Binary(op, a, b) => kernels::binary(
-                self.level,
-                *op,
-                &self.evaluate(a, frame)?,
-                &self.evaluate(b, frame)?,
-            )?,
+        match &expr.kind {
+            _ if frame.len == 0 => return Some(Numbers::indices(0)),
+            ExprKind::Const(value) => return Some(Numbers::repeat(*value, frame.len)),
+            ExprKind::Var(var) => return frame.column(*var).map(Numbers::borrowed),
+            _ => self.charge(1, effort::NODE),
+        }
+        match &expr.kind {
+            ExprKind::Binary(op, a, b) => {
+                let (a, b) = (self.evaluate(a, frame)?, self.evaluate(b, frame)?);
+                self.binary(*op, a, &b)
+            }
             ExprKind::Call(function, arguments) => {
                 let first = self.evaluate(&arguments[0], frame)?;
-                let second =
-                    arguments.get(1).map_or(Some(first.clone()), |x| self.evaluate(x, frame))?;
-                kernels::call(self.level, *function, &first, &second)?
+                let second = match arguments.get(1) {
+                    Some(second) => self.evaluate(second, frame)?,
+                    None => Numbers::repeat(0, frame.len),
+                };
+                self.call(*function, first, &second)
             }
-            ExprKind::All(conditions) => self.decide(conditions, false, frame)?,
-            ExprKind::Any(conditions) => self.decide(conditions, true, frame)?,
-            ExprKind::Choice(test, yes, no) => {
-                let (test, mut chosen) = (self.evaluate(test, frame)?, vec![0; frame.len]);
-                for (side, truth) in [(yes, true), (no, false)] {
-                    let lanes = frame::lanes_where(&test, truth);
-                    let part = frame.select(&lanes);
-                    lanes
-                        .iter()
-                        .zip(&*self.evaluate(side, &part)?)
-                        .for_each(|(lane, x)| chosen[*lane as usize] = *x);
-                }
-                chosen
-            }
+            ExprKind::All(conditions) => self.decide(conditions, false, frame),
+            ExprKind::Any(conditions) => self.decide(conditions, true, frame),
+            ExprKind::Choice(test, yes, no) => self.choose(test, [yes, no], frame),
             ExprKind::Member(x, set) => {
                 let x = self.evaluate(x, frame)?;
-                self.contains(set, &x, frame)?
+                self.contains(set, &x, frame)
             }
             ExprKind::Reduce(reducer, set)
                 if let Some(reduced) = self.reduce(*reducer, set, frame) =>
             {
-                reduced
+                Some(reduced)
             }
-            _ => self.lane_by_lane(expr, frame).ok()?,
-        }))
+            _ => {
+                let each =
+                    self.lane_by_lane(Node::Expr(expr), frame, |plain, _| plain.number(expr));
+                Some(each.ok()?.into())
+            }
+        }
+    }
+
+    fn choose<'f>(
+        &mut self,
+        test: &Expr,
+        sides: [&Expr; 2],
+        frame: &'f Frame,
+    ) -> Option<Numbers<'f>> {
+        let (test, mut chosen) = (self.evaluate(test, frame)?, Vec::new());
+        for (side, truth) in sides.into_iter().zip([true, false]) {
+            let lanes = self.lanes_where(&test, truth);
+            if lanes.len() == frame.len {
+                return self.evaluate(side, frame);
+            }
+            if lanes.len() > 0 {
+                chosen.resize(frame.len, 0);
+                let part = self.select(frame, &lanes);
+                let numbers = self.evaluate(side, &part)?;
+                for (lane, x) in lanes.listed().iter().zip(numbers.listed().iter()) {
+                    chosen[*lane as usize] = *x;
+                }
+                self.charge(lanes.len(), effort::MOVE);
+            }
+        }
+        Some(chosen.into())
     }
 
     /// `and` or `or`: a lane is settled by its first condition whose truth is `decisive`.
-    fn decide(&mut self, conditions: &[Expr], decisive: bool, frame: &Frame) -> Option<Vec<i64>> {
-        let mut open = frame::lanes_where(&self.evaluate(&conditions[0], frame)?, !decisive);
-        for condition in &conditions[1..] {
-            let undecided =
-                frame::lanes_where(&self.evaluate(condition, &frame.select(&open))?, !decisive);
-            open = frame::gather(&open, &undecided);
+    fn decide<'n>(
+        &mut self,
+        conditions: &[Expr],
+        decisive: bool,
+        frame: &Frame,
+    ) -> Option<Numbers<'n>> {
+        let mut open = Numbers::indices(frame.len);
+        for condition in conditions {
+            let part = self.select(frame, &open);
+            let truths = self.evaluate(condition, &part)?;
+            let undecided = self.lanes_where(&truths, !decisive);
+            if undecided.len() == 0 {
+                return Some(Numbers::repeat(decisive.into(), frame.len));
+            }
+            if undecided.len() < open.len() {
+                open = open.select(&undecided).into_vec().into();
+            }
+        }
+        if open.len() == frame.len {
+            return Some(Numbers::repeat((!decisive).into(), frame.len));
         }
         let mut truths = vec![decisive.into(); frame.len];
-        open.iter().for_each(|lane| truths[*lane as usize] = (!decisive).into());
-        Some(truths)
+        open.listed().iter().for_each(|lane| truths[*lane as usize] = (!decisive).into());
+        self.charge(open.len(), 2.0 * effort::MOVE);
+        Some(truths.into())
     }
 
     /// Whether each lane's `x` is in its `set`, as 1 or 0.
-    fn contains(&mut self, set: &Set, x: &[i64], frame: &Frame) -> Option<Vec<i64>> {
+    fn contains<'n>(&mut self, set: &Set, x: &Numbers, frame: &Frame) -> Option<Numbers<'n>> {
+        let repeat = |value| Numbers::repeat(value, frame.len);
         match &set.kind {
-            SetKind::Named(NamedSet::Primes) => kernels::call(self.level, Function::IsPrime, x, x),
+            _ if frame.len == 0 => Some(repeat(0)),
+            SetKind::Named(NamedSet::Primes) => {
+                self.call(Function::IsPrime, x.borrowed(), &repeat(0))
+            }
+            SetKind::Powers(base) if base.constant() == Some(2) && x.all_fit(0, 63) => {
+                let bits = self.call(Function::Popcount, x.borrowed(), &repeat(0))?;
+                self.binary(Op::Eq, bits, &repeat(1))
+            }
             SetKind::One(member) => {
-                kernels::binary(self.level, super::Op::Eq, x, &self.evaluate(member, frame)?)
+                let member = self.evaluate(member, frame)?;
+                self.binary(Op::Eq, x.borrowed(), &member)
             }
             SetKind::Named(_)
             | SetKind::List(_)
             | SetKind::Powers(Expr { kind: ExprKind::Const(_), .. }) => {
-                x.iter().map(|x| self.plain.contains(set, *x).ok().map(i64::from)).collect()
+                self.charge(frame.len, effort::PLAIN_STEP);
+                let is_member = |x, _| self.plain.contains(set, x).ok().map(i64::from);
+                Some(operators::each_checked(x.borrowed(), x, is_member)?.into())
             }
             SetKind::Union(sets) if let Some(found) = self.in_any(sets, x, frame) => Some(found),
             _ => {
-                let lanes = x.iter().enumerate();
-                lanes
-                    .map(|(lane, x)| {
-                        frame.bind(lane, &mut self.plain).contains(set, *x).ok().map(i64::from)
-                    })
-                    .collect()
+                let is_member =
+                    |plain: &mut Evaluator, lane| Ok(plain.contains(set, x.get(lane))?.into());
+                Some(self.lane_by_lane(Node::Set(set), frame, is_member).ok()?.into())
             }
         }
     }
 
-    fn in_any(&mut self, sets: &[Set], x: &[i64], frame: &Frame) -> Option<Vec<i64>> {
-        sets.iter().try_fold(vec![0; x.len()], |found, set| {
-            kernels::binary(self.level, super::Op::BitOr, &found, &self.contains(set, x, frame)?)
+    fn in_any<'n>(&mut self, sets: &[Set], x: &Numbers, frame: &Frame) -> Option<Numbers<'n>> {
+        sets.iter().try_fold(Numbers::repeat(0, frame.len), |found, set| {
+            let own = self.contains(set, x, frame)?;
+            self.binary(Op::BitOr, own, &found)
         })
     }
 
     /// `None` also where only the plain evaluator can do it.
-    fn reduce(&mut self, reducer: Reducer, set: &Set, frame: &Frame) -> Option<Vec<i64>> {
+    fn reduce<'f>(&mut self, reducer: Reducer, set: &Set, frame: &'f Frame) -> Option<Numbers<'f>> {
         if let Some(masks) = self.masks(set, frame) {
-            return masks::reduce(reducer, &masks);
+            return masks::reduce(reducer, &masks).map(Numbers::from);
         }
-        let pick = match reducer {
-            Reducer::Min if !set.is_endless() => i64::min,
-            Reducer::Max => i64::max,
+        let least = match reducer {
+            Reducer::Min if !set.is_endless() => true,
+            Reducer::Max => false,
             _ => return None,
         };
+        if let SetKind::Union(items) = &set.kind
+            && items.iter().all(|item| matches!(item.kind, SetKind::One(_) | SetKind::List(_)))
+        {
+            return items.iter().try_fold(None, |picked, item| {
+                let own = match &item.kind {
+                    SetKind::One(x) => self.evaluate(x, frame)?,
+                    SetKind::List(list) => {
+                        Numbers::repeat(*if least { list.first() } else { list.last() }?, frame.len)
+                    }
+                    _ => return None,
+                };
+                Some(Some(match picked {
+                    Some(picked) => self.extreme(least, picked, &own),
+                    None => own,
+                }))
+            })?;
+        }
         let mut picked: Vec<Option<i64>> = vec![None; frame.len];
-        let lanes: Vec<u32> = (0..frame.len as u32).collect();
-        self.list(set, frame, &lanes, &(i64::MIN..=i64::MAX), &mut |_, lanes, found| {
-            let Found::Numbers(members) = found else { return None };
-            for (lane, x) in lanes.iter().zip(members) {
-                let own = &mut picked[*lane as usize];
-                *own = Some(own.map_or(*x, |so_far| pick(so_far, *x)));
+        self.list_numbers(set, frame, &(i64::MIN..=i64::MAX), &mut |batch, lanes, members| {
+            for (lane, x) in lanes.listed().iter().zip(members.listed().iter()) {
+                let own = picked[*lane as usize].get_or_insert(*x);
+                *own = if least { *x.min(own) } else { *x.max(own) };
             }
+            batch.charge(lanes.len(), effort::SCALAR);
             Some(())
         })?;
-        picked.into_iter().collect()
+        picked.into_iter().collect::<Option<Vec<_>>>().map(Numbers::from)
     }
 }

@@ -1,0 +1,65 @@
+//! The values of the finished heaps, looked up a batch at a time.
+
+use std::ops::Range;
+
+use crate::numbers::Bits;
+use crate::rule::{Line, Numbers};
+use crate::table::Cell;
+
+/// Stands for the value of a number that is no finished heap. No table holds this value.
+pub(super) const UNKNOWN: u32 = u32::MAX;
+
+pub(super) trait Known: Sync {
+    fn value(&self, heap: u64) -> u32;
+
+    /// The value of each of `heaps` that is `finished`, and `UNKNOWN` for the others.
+    fn look_up(&self, heaps: &Numbers, finished: Range<u64>) -> Vec<u32> {
+        let value = |heap: u64| if finished.contains(&heap) { self.value(heap) } else { UNKNOWN };
+        heaps.listed().iter().map(|heap| value(*heap as u64)).collect()
+    }
+
+    /// The nim-sum of the values of `heaps`.
+    fn sum(&self, heaps: Range<u64>) -> u32 {
+        heaps.fold(0, |sum, heap| sum ^ self.value(heap))
+    }
+}
+
+impl Known for Bits {
+    #[inline(always)]
+    fn value(&self, heap: u64) -> u32 {
+        (!self.get(heap)).into()
+    }
+}
+
+impl<C: Cell> Known for [C] {
+    #[inline(always)]
+    fn value(&self, heap: u64) -> u32 {
+        self[heap as usize].wide()
+    }
+
+    fn look_up(&self, heaps: &Numbers, finished: Range<u64>) -> Vec<u32> {
+        let (start, cells) =
+            (finished.start, &self[finished.start as usize..finished.end as usize]);
+        let index = move |heap: i64| {
+            usize::try_from((heap as u64).wrapping_sub(start)).unwrap_or(usize::MAX)
+        };
+        let value = move |heap| cells.get(index(heap)).map_or(UNKNOWN, |cell| cell.wide());
+        match heaps {
+            Numbers::Line(line @ Line { first, step, len }) => {
+                let (first, last) = (index(*first), index(line.last()));
+                match (cells.get(first.min(last)..=first.max(last)), step) {
+                    (Some([only]), 0) => vec![only.wide(); *len],
+                    (Some(run), 1) => run.iter().map(|cell| cell.wide()).collect(),
+                    (Some(run), -1) => run.iter().rev().map(|cell| cell.wide()).collect(),
+                    _ => line.iter().map(value).collect(),
+                }
+            }
+            Numbers::Each(heaps) => heaps.iter().map(move |heap| value(*heap)).collect(),
+        }
+    }
+
+    fn sum(&self, heaps: Range<u64>) -> u32 {
+        let cells = &self[heaps.start as usize..heaps.end as usize];
+        cells.iter().fold(C::default(), |sum, cell| sum ^ *cell).wide()
+    }
+}

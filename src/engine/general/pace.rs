@@ -1,0 +1,49 @@
+//! How many heaps to list at a time, judged by the heaps listed last.
+
+use super::lister::Load;
+use crate::engine::Job;
+
+/// The most heaps in a chunk, which is one thread's task, and the most chunks in a block.
+const LONGEST_CHUNK: u64 = 1024;
+const MOST_CHUNKS: u64 = 64;
+/// A block has at least this many chunks, for the threads to share.
+const FEWEST_CHUNKS: u64 = 8;
+/// A block is sized to have about this many options, since those inside it wait in memory.
+const OPTIONS_A_BLOCK: u64 = 1 << 20;
+/// Turns that give no option take no memory, and so count for less.
+const STEPS_AN_OPTION: u64 = 64;
+/// The least options that are worth handing to another thread.
+const OPTIONS_A_TASK: u64 = 4096;
+
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    options_a_heap: u64,
+}
+
+impl Pace {
+    /// Before any heap is listed.
+    pub(super) const FIRST: Pace = Pace { options_a_heap: 1024 };
+
+    pub(super) fn after(load: Load, heaps: u64) -> Pace {
+        Pace { options_a_heap: load.options.max(load.steps / STEPS_AN_OPTION) / heaps + 1 }
+    }
+
+    /// The lengths of the block that begins at `start`, and of its chunks: a power of two.
+    pub(super) fn lengths(self, job: &Job, start: u64) -> (u64, u64) {
+        // While the table is short, so are blocks: most options should lie below them.
+        let block =
+            (OPTIONS_A_BLOCK / self.options_a_heap).clamp(1, (start - job.game.from) / 4 + 16);
+        let block = block.min(job.block((LONGEST_CHUNK * MOST_CHUNKS) as usize) as u64);
+        let chunk = 1 << (block / FEWEST_CHUNKS).clamp(1, LONGEST_CHUNK).ilog2();
+        (block / chunk * chunk, chunk)
+    }
+
+    pub(super) fn chunks_a_task(self, chunk: u64) -> usize {
+        (OPTIONS_A_TASK / (self.options_a_heap * chunk)) as usize + 1
+    }
+
+    /// A heap's far values go in a bitset if it has options enough to fill one.
+    pub(super) fn words(self, value_bits: u32) -> usize {
+        (value_bits as usize / 64 + 1).min(self.options_a_heap as usize / 4 + 1)
+    }
+}

@@ -1,0 +1,220 @@
+//! The members of a range, a list or a built-in set, cut into batches.
+//!
+//! A batch goes *across* the lanes, with one member of each, or *along* one lane, with many of its
+//! members. Either way the variables stay lines. Only ragged remainders are packed together.
+
+use super::divisors::DivisorLists;
+use super::frame::Frame;
+use super::sets::{Found, Sink, Wanted};
+use super::{Batch, LANES, Numbers, effort};
+use crate::numbers::ones;
+use crate::rule::{Member, Node, Op, Set, SetKind};
+
+/// With fewer lanes than this, a batch of its own costs more than packing them.
+const FEW_LANES: usize = 24;
+/// With this many, going along a lane cannot be much better than going across.
+const MANY_LANES: usize = 512;
+
+/// Members on their way to a sink.
+struct Outlet<'s, 'a> {
+    /// Those packed so far, and their lanes.
+    members: Vec<i64>,
+    lanes: Vec<i64>,
+    sink: Sink<'s, 'a>,
+}
+
+impl<'a> Outlet<'_, 'a> {
+    fn send(&mut self, batch: &mut Batch<'a>, lanes: &Numbers, members: &Numbers) -> Option<()> {
+        batch.steps_left = batch.steps_left.checked_sub(lanes.len() as u64)?;
+        batch.control.map_or(Ok(()), |control| control.check()).ok()?;
+        (self.sink)(batch, lanes, Found::Numbers(members))
+    }
+
+    /// Sends `members` of one lane along it, or packs them if they are few.
+    fn along(&mut self, batch: &mut Batch<'a>, lane: i64, members: &Numbers) -> Option<()> {
+        if members.len() < FEW_LANES {
+            return self.pack(batch, lane, (0..members.len()).map(|index| members.get(index)));
+        }
+        (0..members.len()).step_by(LANES).try_for_each(|done| {
+            let len = LANES.min(members.len() - done);
+            let piece = members.select(&Numbers::line(done as i64, 1, len));
+            self.send(batch, &Numbers::repeat(lane, len), &piece)
+        })
+    }
+
+    fn pack(
+        &mut self,
+        batch: &mut Batch<'a>,
+        lane: i64,
+        members: impl Iterator<Item = i64>,
+    ) -> Option<()> {
+        self.members.extend(members);
+        batch.charge(self.members.len() - self.lanes.len() + 10, 2.0 * effort::MOVE);
+        self.lanes.resize(self.members.len(), lane);
+        if self.lanes.len() >= LANES { self.flush(batch) } else { Some(()) }
+    }
+
+    fn flush(&mut self, batch: &mut Batch<'a>) -> Option<()> {
+        let (mut lanes, mut members) =
+            (std::mem::take(&mut self.lanes), std::mem::take(&mut self.members));
+        if !lanes.is_empty() {
+            self.send(batch, &Numbers::Each(lanes[..].into()), &Numbers::Each(members[..].into()))?;
+        }
+        lanes.clear();
+        members.clear();
+        (self.lanes, self.members) = (lanes, members);
+        Some(())
+    }
+}
+
+/// Whether `members` of each of `lanes` lanes are better sent across them.
+fn suits_across(lanes: usize, members: usize) -> bool {
+    lanes >= members.clamp(FEW_LANES, MANY_LANES)
+}
+
+impl<'a> Batch<'a> {
+    /// As `list`, for a set that is not made of other sets.
+    pub(super) fn list_members(
+        &mut self,
+        set: &Set,
+        frame: &Frame,
+        labels: &Numbers,
+        wanted: &Wanted,
+        sink: Sink<'_, 'a>,
+    ) -> Option<()> {
+        let outlet = &mut Outlet { lanes: Vec::new(), members: Vec::new(), sink };
+        let mut lanes = (0..frame.len).map(|lane| (lane, labels.get(lane)));
+        match &set.kind {
+            _ if let Some(masks) = self.masks(set, frame) => lanes.try_for_each(|(lane, label)| {
+                outlet.pack(self, label, ones(masks[lane]).map(|digit| digit as i64))
+            }),
+            SetKind::Range { first, last, step } if let Some(step @ 1..) = step.constant() => {
+                let firsts = self.evaluate(first, frame)?;
+                let lasts = match last {
+                    Some(last) => self.evaluate(last, frame)?,
+                    None => Numbers::repeat(i64::MAX, frame.len),
+                };
+                let (starts, counts) = self.clip_ranges(&firsts, &lasts, step, wanted)?;
+                self.list_ranges(labels, &starts, &counts, step, outlet)
+            }
+            SetKind::Divisors(of)
+                if let Some(of) = self.evaluate(of, frame)
+                    && let Some(lists) = self.divisor_lists(&of) =>
+            {
+                lanes.try_for_each(|(lane, label)| {
+                    outlet.pack(self, label, lists.of(of.get(lane)).iter().copied())
+                })
+            }
+            _ if set.position().is_none() && Node::Set(set).is_closed() => {
+                let members = frame.bind(0, &mut self.plain).list(set, wanted.clone()).ok()?;
+                self.charge(self.plain.steps() as usize, effort::plain_step(&Node::Set(set)));
+                if suits_across(frame.len, members.len()) {
+                    let mut each = members.iter().map(|x| Numbers::repeat(*x, frame.len));
+                    each.try_for_each(|member| outlet.send(self, labels, &member))
+                } else {
+                    let members = members.into();
+                    lanes.try_for_each(|(_, label)| outlet.along(self, label, &members))
+                }
+            }
+            _ => {
+                let step = effort::plain_step(&Node::Set(set));
+                lanes.try_for_each(|(lane, label)| {
+                    frame.bind(lane, &mut self.plain);
+                    self.list_plainly(set, label, wanted, step, outlet)
+                })
+            }
+        }?;
+        outlet.flush(self)
+    }
+
+    /// The first member within `wanted` of each lane's range, and how many there are.
+    fn clip_ranges<'n>(
+        &mut self,
+        firsts: &Numbers,
+        lasts: &Numbers,
+        step: i64,
+        wanted: &Wanted,
+    ) -> Option<(Numbers<'n>, Numbers<'n>)> {
+        let clip = |lane| {
+            let (mut start, last) = (firsts.get(lane), lasts.get(lane).min(*wanted.end()));
+            if start < *wanted.start() {
+                let skipped = wanted.start().abs_diff(start).div_ceil(step as u64);
+                start = start.checked_add_unsigned(skipped.checked_mul(step as u64)?)?;
+            }
+            if start > last {
+                return Some((start, 0));
+            }
+            let length = last.abs_diff(start);
+            let gaps = if step == 1 { length } else { length / step as u64 };
+            let fits = gaps < self.steps_left && i64::try_from(length).is_ok();
+            fits.then(|| (start, gaps as i64 + 1))
+        };
+        let len = firsts.len();
+        if firsts.shared().and(lasts.shared()).is_some() {
+            let (start, count) = clip(0)?;
+            return Some((Numbers::repeat(start, len), Numbers::repeat(count, len)));
+        }
+        let (starts, counts): (Vec<_>, Vec<_>) = (0..len).map(clip).collect::<Option<_>>()?;
+        self.charge(len, 2.0 * effort::SCALAR);
+        Some((Numbers::plainest(starts), Numbers::plainest(counts)))
+    }
+
+    fn list_ranges(
+        &mut self,
+        labels: &Numbers,
+        starts: &Numbers,
+        counts: &Numbers,
+        step: i64,
+        outlet: &mut Outlet<'_, 'a>,
+    ) -> Option<()> {
+        let ((fewest, most), len) = (counts.extremes(), labels.len());
+        let across = if suits_across(len, fewest as usize) { fewest } else { 0 };
+        for turn in 0..across {
+            let offset = Numbers::repeat(turn * step, len);
+            let members = self.binary(Op::Add, starts.borrowed(), &offset)?;
+            outlet.send(self, labels, &members)?;
+        }
+        let unfinished =
+            (0..if most > across { len } else { 0 }).filter(|lane| counts.get(*lane) > across);
+        unfinished.into_iter().try_for_each(|lane| {
+            let (first, count) = (starts.get(lane) + across * step, counts.get(lane) - across);
+            outlet.along(self, labels.get(lane), &Numbers::line(first, step, count as usize))
+        })
+    }
+
+    fn divisor_lists(&mut self, of: &Numbers) -> Option<DivisorLists> {
+        let (least, most) = of.extremes();
+        let lists = DivisorLists::covering(least, most, of.len())?;
+        self.charge(4 * lists.pairs() + most.isqrt() as usize, 2.0 * effort::SCALAR);
+        Some(lists)
+    }
+
+    /// The lane that the plain evaluator is bound to. Each member takes it `step` nanoseconds.
+    fn list_plainly(
+        &mut self,
+        set: &Set,
+        label: i64,
+        wanted: &Wanted,
+        step: f64,
+        outlet: &mut Outlet<'_, 'a>,
+    ) -> Option<()> {
+        let (mut numbers, mut heaps, mut positions) = (Vec::new(), Vec::new(), Vec::new());
+        let listed = self.plain.members(set, wanted, &mut |_, member| {
+            match member {
+                Member::Number(x) => numbers.push(x),
+                Member::Position(position) => {
+                    positions.push(heaps.len()..heaps.len() + position.len());
+                    heaps.extend_from_slice(position);
+                }
+            }
+            Ok(true)
+        });
+        self.charge(1, 3.0 * effort::PLAIN_LANE + self.plain.steps() as f64 * step);
+        self.steps_left =
+            self.steps_left.checked_sub(self.plain.steps()).filter(|_| listed.is_ok())?;
+        for position in positions {
+            (outlet.sink)(self, &Numbers::repeat(label, 1), Found::Position(&heaps[position]))?;
+        }
+        outlet.along(self, label, &numbers.into())
+    }
+}
