@@ -2,12 +2,13 @@
 
 use super::linear::{Linear, offset_from_heap};
 use crate::error::Span;
-use crate::rule::{Code, Expr, ExprKind, Heaps, Op, Set, SetKind};
+use crate::rule::{Code, Expr, ExprKind, Heaps, Op, Reducer, Set, SetKind};
 
 /// The most tokens that a recognised or merged move may take, which is the code's length.
 pub(super) const MOST_TAKEN: u64 = 64;
 
-/// The code of `to (a, n - t - a) for a in …`, if the loop runs over every cut.
+/// The code of `to (a, n - t - a) for a in …`, if the loop runs over every cut. Both heaps may be
+/// held at 0 by a `max`, as when a move clears its neighbours as far as the ends of a row allow.
 pub(super) fn recognise(set: &Set) -> Option<Code> {
     let SetKind::Loop(each) = &set.kind else { return None };
     let (SetKind::Range { first, last: Some(last), step }, SetKind::Position(heaps)) =
@@ -15,11 +16,11 @@ pub(super) fn recognise(set: &Set) -> Option<Code> {
     else {
         return None;
     };
-    let linear = |heap: &Heaps| match heap {
-        Heaps::Each(Set { kind: SetKind::One(heap), .. }) => Linear::of(heap, each.var),
-        _ => None,
-    };
-    let mut heaps = heaps.iter().map(linear).collect::<Option<Vec<_>>>()?;
+    let written = heaps.iter().map(Heaps::single).collect::<Option<Vec<_>>>()?;
+    let inner = written.iter().map(|heap| held_at_zero(heap)).collect::<Option<Vec<_>>>();
+    let is_held = inner.is_some();
+    let linear = inner.unwrap_or(written).into_iter().map(|heap| Linear::of(heap, each.var));
+    let mut heaps = linear.collect::<Option<Vec<_>>>()?;
     heaps.sort_by_key(|heap| heap.slope);
     let [Linear { slope: -1, rest: falling }, Linear { slope: 1, rest: rising }] = heaps.as_slice()
     else {
@@ -36,7 +37,9 @@ pub(super) fn recognise(set: &Set) -> Option<Code> {
     // The rising heap runs from `least` to `short` below all that is left, or to half of it.
     let least = i128::from(first.constant()?) + shift;
     let (short, distinct) = match &last.kind {
-        ExprKind::Binary(Op::Div, whole, two) if two.constant() == Some(2) && shift == 0 => {
+        ExprKind::Binary(Op::Div, whole, two)
+            if two.constant() == Some(2) && shift == 0 && least >= 0 =>
+        {
             match i128::from(offset_from_heap(whole)?) + taken {
                 0 => (least, false),
                 -1 if taken == 0 && least == 1 => (1, true),
@@ -45,14 +48,34 @@ pub(super) fn recognise(set: &Set) -> Option<Code> {
         }
         _ => (-(i128::from(offset_from_heap(last)?) + shift + taken), false),
     };
-    let digit = match (least, short) {
-        (0 | 1, 0 | 1) if taken == 0 => 4,
-        (0, 0) => 7,
-        (0, 1) | (1, 0) => 6,
-        (1, 1) => 4,
-        _ => return None,
+    // How far past an end of the row the move may hang.
+    let overhang = -least.min(short);
+    if least.max(short) > 1 || overhang > 0 && (!is_held || overhang > taken) {
+        return None;
+    }
+    let digit = |place: i128| {
+        let leaves_none = place > 0 && least.max(short) <= 0 && place >= taken + least + short;
+        let leaves_one = place > 0 && place >= taken - overhang;
+        u8::from(leaves_none) | u8::from(leaves_one) << 1 | u8::from(place == taken) << 2
     };
-    Some(Code { distinct, ..single(taken as u64, digit) })
+    Some(Code { distinct, ..Code::new((0..=taken).map(digit).collect(), Vec::new()) })
+}
+
+/// x, if `heap` is `max(0, x)`.
+fn held_at_zero(heap: &Expr) -> Option<&Expr> {
+    let ExprKind::Reduce(Reducer::Max, set) = &heap.kind else { return None };
+    let SetKind::Union(items) = &set.kind else { return None };
+    let is_zero = |item: &Set| {
+        item.singles().is_some_and(|all| matches!(&all[..], [x] if x.constant() == Some(0)))
+    };
+    match &items[..] {
+        [zero, Set { kind: SetKind::One(x), .. }] | [Set { kind: SetKind::One(x), .. }, zero]
+            if is_zero(zero) =>
+        {
+            Some(x)
+        }
+        _ => None,
+    }
 }
 
 /// The code with one digit that is not 0.

@@ -49,6 +49,7 @@ fn other_spellings_get_the_shape_of_the_plain_one() {
         ("take divisors(n)", "to n - n/d for d in divisors(n)"),
         ("to divisors(n)", "to n/d for d in divisors(n)"),
         ("octal 0.77", "to (a, n - t - a) for t in 1, 2 for a in 0..n - t"),
+        ("octal 0.11337", "to (max(0, i - 3), max(n - i - 2, 0)) for i in 1..n"),
         ("octal 4.33", "take 1, 2; split"),
         ("split distinct", "to (a, n - a) for a in 1..(n - 1)/2"),
     ] {

@@ -208,6 +208,13 @@ impl Expr {
     }
 }
 
+impl Heaps {
+    /// The heap, if there is just one.
+    pub(crate) fn single(&self) -> Option<&Expr> {
+        if let Heaps::Each(Set { kind: SetKind::One(heap), .. }) = self { Some(heap) } else { None }
+    }
+}
+
 impl Set {
     pub(crate) fn one(member: Expr) -> Set {
         Set { span: member.span.clone(), kind: SetKind::One(member) }

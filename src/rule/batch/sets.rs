@@ -154,10 +154,7 @@ impl<'a> Batch<'a> {
         columns: &mut Vec<Numbers<'f>>,
     ) -> Option<()> {
         match part {
-            Heaps::Each(Set { kind: SetKind::One(heap), .. }) => {
-                columns.push(self.evaluate(heap, frame)?)
-            }
-            Heaps::Each(_) => return None,
+            Heaps::Each(_) => columns.push(self.evaluate(part.single()?, frame)?),
             // Two copies cancel in a sum, but must stay legal heaps: keep one or two.
             Heaps::Copies { count, heap } => {
                 let (counts, heaps) = (self.evaluate(count, frame)?, self.evaluate(heap, frame)?);
@@ -182,5 +179,5 @@ impl<'a> Batch<'a> {
 }
 
 fn has_columns(part: &Heaps) -> bool {
-    matches!(part, Heaps::Copies { .. } | Heaps::Each(Set { kind: SetKind::One(_), .. }))
+    matches!(part, Heaps::Copies { .. }) || part.single().is_some()
 }
