@@ -13,7 +13,7 @@ use crate::rule::{Bounds, Evaluator, Expr, ExprKind, Function, Interval, Node, V
 use crate::table::Column;
 
 /// Counting the primes up to this takes Python a few seconds.
-const PRIME_COUNT_LIMIT: u64 = 10_u64.pow(10);
+const EMITTED_PRIME_COUNT_LIMIT: u64 = 10_u64.pow(10);
 /// The sum of the divisors of a heap up to this fits in 63 bits.
 const SIGMA_LIMIT: u64 = 10_u64.pow(18);
 /// A longer chain of `and` or `or` becomes a statement for each test.
@@ -79,7 +79,8 @@ impl Body {
         let calls = |wanted| {
             Node::Expr(expr).any(&|node| matches!(node, Node::Expr(Expr { kind: ExprKind::Call(function, _), .. }) if *function == wanted))
         };
-        let limits = [(Function::PrimeCount, PRIME_COUNT_LIMIT), (Function::Sigma, SIGMA_LIMIT)];
+        let limits =
+            [(Function::PrimeCount, EMITTED_PRIME_COUNT_LIMIT), (Function::Sigma, SIGMA_LIMIT)];
         self.limit = limits
             .into_iter()
             .filter(|limit| calls(limit.0))
