@@ -13,7 +13,7 @@ use crate::table::{Cells, Column, Table};
 
 /// Heaps between two looks at the guards and the cancellation flag.
 const STRETCH: usize = 1024;
-const SECONDS_A_HEAP: f64 = 5e-9;
+const SECONDS_A_HEAP: f64 = 9e-9;
 
 /// A source in the driver's hands.
 pub(super) struct Driven<'a, S: ?Sized> {

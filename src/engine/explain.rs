@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
-use super::planner::{Answers, NOT_ASKED, Plan, Route, is_informative};
-use super::{Cost, Engine, memory};
+use super::planner::Plan;
+use super::route::{Route, Share};
+use super::survey::{Answers, NOT_ASKED, is_informative};
+use super::{Cost, Engine, driver, memory};
 use crate::game::{Part, Shape};
 use crate::rule::{Clause, Node, Set, SetKind};
 use crate::table::Column;
@@ -13,7 +15,9 @@ const LONG: f64 = 5.0;
 const LARGE: f64 = (2_u64 << 30) as f64;
 /// The seconds that starting and planning take, which are most of a small job.
 const PLANNING: f64 = 0.004;
-const PLANNING_WITH_SAMPLE: f64 = 0.025;
+const PLANNING_WITH_SAMPLE: f64 = 0.018;
+/// The seconds that any command then takes to go through the table.
+const READING_A_BYTE: f64 = 0.5e-9;
 /// Time that grows faster than the bound to this power is worth a mention.
 const STEEP: f64 = 1.25;
 
@@ -22,16 +26,19 @@ impl Plan<'_> {
     pub(crate) fn explain(&self) -> String {
         let planning =
             if self.job.sample.get().is_some() { PLANNING_WITH_SAMPLE } else { PLANNING };
+        let overhead = planning + driver::cost(&self.job).bytes * READING_A_BYTE;
         let what = if self.job.column == Column::Grundy { "Grundy values" } else { "outcomes" };
         let mut text = format!(
             "Plan for {what} to {}: {}.\nThe whole game:\n",
             self.bound(),
-            self.price(Cost { serial: self.cost.serial + planning, ..self.cost })
+            self.price(Cost { serial: self.cost.serial + overhead, ..self.cost })
         );
         let (whole, sources) = match &self.route {
             Route::Whole(engine) => (Some(*engine), &[][..]),
             Route::Mixed(sources) => (None, sources.as_slice()),
         };
+        let serving =
+            |share| sources.iter().find(|(own, _)| *own == share).map(|(_, engine)| *engine);
         self.list(&mut text, &self.survey.whole, whole);
         for (index, (part, answers)) in
             self.job.game.parts.iter().zip(&self.survey.parts).enumerate()
@@ -40,11 +47,12 @@ impl Plan<'_> {
                 continue;
             }
             let _ = writeln!(text, "Part {}, for the mex driver, {}:", index + 1, name(part));
-            self.list(
-                &mut text,
-                answers,
-                sources.iter().find(|(own, _)| *own == index).map(|(_, engine)| *engine),
-            );
+            self.list(&mut text, answers, serving(Share::Part(index)));
+        }
+        if let Some((engine, parts, cost)) = &self.survey.joint {
+            let numbers: Vec<_> = parts.iter().map(|index| (index + 1).to_string()).collect();
+            let _ = writeln!(text, "Parts {} together, for the mex driver:", numbers.join(", "));
+            self.list(&mut text, &vec![(*engine, Ok(*cost))], serving(Share::Joint));
         }
         text.trim_end().into()
     }

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
 
+use super::ValueSource;
 use crate::control::Control;
 use crate::error::Result;
 use crate::game::Game;
@@ -99,6 +100,9 @@ pub(crate) struct Bid<'a, T> {
 
 /// A bid, or why the engine declines, worded to follow "declines: ".
 pub(crate) type Offer<'a, T> = std::result::Result<Bid<'a, T>, &'static str>;
+
+/// The indices of some parts, and a bid for them all.
+pub(crate) type Joint<'a> = (Vec<usize>, Bid<'a, Box<dyn ValueSource + 'a>>);
 
 pub(crate) fn bid<'a, T>(cost: Cost, start: impl FnOnce() -> Result<T> + 'a) -> Offer<'a, T> {
     Ok(Bid { cost, start: Box::new(start) })

@@ -9,10 +9,12 @@ mod job;
 mod memory;
 mod planner;
 mod reference;
+mod route;
 mod sample;
 mod source;
 mod sparse;
 mod split;
+mod survey;
 #[cfg(test)]
 pub(crate) mod testing;
 mod verify;
@@ -23,7 +25,7 @@ mod workload;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use job::{Cost, Job, Offer, bid};
+pub(crate) use job::{Bid, Cost, Job, Joint, Offer, bid};
 pub(crate) use planner::{Plan, Request, plan};
 pub(crate) use source::{OutcomeSource, Seen, ValueSource};
 pub(crate) use verify::verify;
@@ -60,6 +62,12 @@ pub(crate) trait Engine: Sync {
     /// One part, when `job.column` is `Grundy`.
     fn values<'a>(&self, _job: &'a Job, _part: &'a Part) -> Offer<'a, Box<dyn ValueSource + 'a>> {
         Err(WHOLE_ONLY)
+    }
+
+    /// Several parts as one source, which applies their guards itself. It is for parts that would
+    /// pass the mex to and fro if asked in turn, so the planner always takes it.
+    fn joint_values<'a>(&self, _job: &'a Job) -> Option<Joint<'a>> {
+        None
     }
 
     /// One part, when `job.column` is `Outcome`.

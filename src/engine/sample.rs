@@ -1,7 +1,7 @@
 //! The first heaps of a game, from which engines judge the rest.
 
 use super::general::General;
-use super::planner::Survey;
+use super::survey::Survey;
 use super::{ENGINES, Job, reference};
 use crate::table::{Column, Table};
 
@@ -15,6 +15,17 @@ const LONG_SHARE: u64 = 16;
 const LONG_SECONDS: f64 = 0.25;
 /// Past this, even the cells below the smallest heap cost too much.
 const LARGEST_FROM: u64 = 1 << 24;
+
+/// A positive quantity for `all` heaps, if it goes on growing as it does over the first `len`, but
+/// no faster than they do.
+pub(super) fn extrapolate(len: u64, all: f64, of_first: impl Fn(u64) -> f64) -> f64 {
+    let [early, late] = [len / 8, len].map(of_first);
+    late * (all / len as f64).powf((late / early).log(8.0).clamp(0.0, 1.0))
+}
+
+fn first_values(sample: &Table, heaps: u64) -> impl Iterator<Item = u32> {
+    (sample.from()..sample.from() + heaps).map(|heap| sample.get(Column::Grundy, heap))
+}
 
 impl Job<'_> {
     /// Grundy values of the first few thousand heaps; fewer for a slow rule or a small job.
@@ -64,15 +75,35 @@ impl Job<'_> {
 
     /// About the largest Grundy value up to the bound, if it goes on growing as in the sample.
     pub(crate) fn largest_value(&self) -> f64 {
+        self.largest_value_at(self.heaps())
+    }
+
+    /// The same for a table of `all` heaps.
+    pub(crate) fn largest_value_at(&self, all: f64) -> f64 {
         let Some(sample) = self.sample() else { return 1.0 };
-        let largest = |heaps: u64| {
-            (sample.from()..sample.from() + heaps)
-                .map(|heap| sample.get(Column::Grundy, heap))
-                .max()
+        extrapolate(sample.len(), all, |heaps| {
+            f64::from(first_values(sample, heaps).max().unwrap_or(0) + 1)
+        })
+    }
+
+    /// In a table of `all` heaps, about how many have the value of a heap drawn at random.
+    pub(crate) fn crowd_at(&self, all: f64) -> f64 {
+        let Some(sample) = self.sample() else { return all };
+        let crowd = |heaps: u64| {
+            let mut values: Vec<_> = first_values(sample, heaps).collect();
+            values.sort_unstable();
+            let pairs: usize = values.chunk_by(u32::eq).map(|equal| equal.len().pow(2)).sum();
+            (pairs + 1) as f64 / (heaps + 1) as f64
         };
-        let [early, late] = [sample.len() / 8, sample.len()]
-            .map(|heaps| f64::from(largest(heaps).unwrap_or(0) + 1));
-        late * (self.heaps() / sample.len() as f64).powf((late / early).log(8.0).min(1.0))
+        extrapolate(sample.len(), all, crowd)
+    }
+
+    /// About the share of the heaps that lose.
+    pub(crate) fn losing_share(&self) -> f64 {
+        let Some(sample) = self.sample() else { return 1.0 };
+        let losers =
+            |heaps| first_values(sample, heaps).filter(|value| *value == 0).count() as f64 + 1.0;
+        extrapolate(sample.len(), self.heaps(), losers) / self.heaps()
     }
 
     /// The memory that a table of Grundy values is expected to take.

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::planner::{Survey, engine_named};
+use super::planner::engine_named;
+use super::survey::Survey;
 use super::{ENGINES, Job, reference};
 use crate::control::Control;
 use crate::game::Game;

@@ -63,6 +63,14 @@ const ONE_HEAP: &[&str] = &[
     "to phi(n), n xor n & -n",
     "octal 0.3(03)",
     "octal 0.12",
+    "take x for x in #..n/2 by # if is_prime(x) and n % x != 1",
+    "to x for x in n/3..n - 1 if x in squares",
+    "take k^2 for k in 1..n if k^2 <= n/#",
+    "take p for p in primes if n % p != 0",
+    "take n / 10^i % 10^j for i in 0..ilog(n, 10) for j in 1..2",
+    "to n % k for k in #..n",
+    "to least_factor(n)..greatest_factor(n)",
+    "to squarefree",
 ];
 const SEVERAL_HEAPS: &[&str] = &[
     "split",
@@ -76,6 +84,11 @@ const SEVERAL_HEAPS: &[&str] = &[
     "to (n/2, n/#, n % 2), n - 1",
     "to copies(d, n/d) for d in divisors(n)",
     "to heaps(digits(n))",
+    "to (max(0, i - #), max(0, n - i - #)) for i in 1..n",
+    "to (max(0, i), max(n - # - i, 0)) for i in 0 - #/5..n - #",
+    "to heaps(a..a + c) for c in 0..# for a in n/(# + c + 1) - 1 if a + c <= n",
+    "to (copies(n % # - 1, n/k), n/3, n % k) for k in 4..#1",
+    "to (a, b) for a in 0..# for b in a..n - a - 1 by #",
 ];
 
 fn random_rule(rng: &mut Rng) -> String {
@@ -128,6 +141,10 @@ fn the_general_engine_agrees_across_blocks_threads_and_vector_levels() {
         assert_agrees("general", &random_rule(&mut rng), 600);
     }
     assert_agrees("general", "take digits(n); to n/2, n - n % 1000 - 1", 22_000);
+    // Options inside a block, and loops long enough to be run along one heap.
+    assert_agrees("general", "misere; from 3; take 70 + n % 9, isqrt(9 * n), n % 1000", 9000);
+    assert_agrees("general", "to (n - 2*b, n - b) for b in 1..n/2; take 1..n/9", 2300);
+    assert_agrees("general", "take x for x in 1..n if gcd(n, x) == 1 + n % 2", 1200);
     assert_agrees("general", "from 1; take a + n/a for a in divisors(n)", 5000);
 }
 
@@ -141,6 +158,8 @@ fn an_error_in_a_rule_is_the_same_in_every_engine() {
         ("take n^n^n % 7", "overflows 64 bits at heap 4"),
         ("take min(digits(n) except 0, 1)", "empty set at heap 1"),
         ("take d for d in divisors(n) if 6 / (d - 41)", "divides by zero at heap 41"),
+        ("to n - 2, n - 1 + 2 * (n / 97)", "turns heap 97 into the larger heap 98"),
+        ("take x for x in 1..n/2 if 7 / (x - 31)", "divides by zero at heap 62"),
         ("to heaps(1..10^9 * (n / 99))", "leaves more than 1000000 heaps at heap 99"),
         ("take 1..ilog(n - 1, 2)", "not defined at 0 or below at heap 1"),
     ] {

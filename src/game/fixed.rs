@@ -6,7 +6,7 @@ use super::fill;
 use crate::control::Control;
 use crate::error::Result;
 use crate::numbers::Bits;
-use crate::rule::{Bounds, Evaluator, Set, SetKind};
+use crate::rule::{Batch, Bounds, Evaluator, Set, SetKind};
 
 /// A finite set with more members than this is treated like an endless one.
 const MOST_FINITE_MEMBERS: u64 = 1 << 22;
@@ -83,11 +83,19 @@ impl FixedSet {
 fn bits_seconds(set: &Set, limit: i64) -> f64 {
     const SIEVING_A_NUMBER: f64 = 0.3e-9;
     const A_TURN: f64 = 8e-9;
+    const TRIED_TURNS: usize = 512;
     match &set.kind {
         SetKind::Named(_) => limit as f64 * SIEVING_A_NUMBER,
         SetKind::Union(sets) => sets.iter().map(|set| bits_seconds(set, limit)).sum(),
         SetKind::Except(kept, dropped) => bits_seconds(kept, limit) + bits_seconds(dropped, limit),
-        SetKind::Loop(each) if each.filter.is_some() => count_near(&each.source, limit) * A_TURN,
+        SetKind::Loop(each) if let Some(filter) = &each.filter => {
+            let (mut batch, turns) =
+                (Batch::new().within(SAMPLED as u64), count_near(&each.source, limit));
+            let tried: Vec<i64> = (turns as i64 / 2..).take(TRIED_TURNS).collect();
+            // Only the effort matters here, not whether the filter fails.
+            let _ = batch.numbers(filter, &[(each.var, &tried)]);
+            turns * (A_TURN + 1e-9 * batch.nanoseconds() / TRIED_TURNS as f64)
+        }
         _ => count_near(set, limit) * A_TURN,
     }
 }

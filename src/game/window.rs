@@ -30,6 +30,11 @@ pub(crate) struct HeapRange {
 
 impl HeapRange {
     pub(crate) const EMPTY: HeapRange = HeapRange { low: 1, high: 0 };
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.low > self.high
+    }
 }
 
 impl Window {

@@ -41,6 +41,12 @@ impl Bits {
         self.words[(index / 64) as usize] |= 1 << (index % 64);
     }
 
+    /// Without a branch.
+    #[inline]
+    pub(crate) fn set_if(&mut self, index: u64, condition: bool) {
+        self.words[(index / 64) as usize] |= u64::from(condition) << (index % 64);
+    }
+
     #[inline]
     pub(crate) fn clear(&mut self, index: u64) {
         self.words[(index / 64) as usize] &= !(1 << (index % 64));

@@ -61,7 +61,7 @@ pub(super) fn never_ends(each: &Loop) -> Error {
 }
 
 /// A value in `first..=last` that passes `test` and follows one that does not, by galloping.
-fn least(first: i64, last: i64, mut test: impl FnMut(i64) -> bool) -> Option<i64> {
+pub(super) fn least(first: i64, last: i64, mut test: impl FnMut(i64) -> bool) -> Option<i64> {
     let (mut failed, mut stride) = (i128::from(first) - 1, 1);
     let mut passed = loop {
         let probe = (failed + stride).min(last.into());

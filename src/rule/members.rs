@@ -72,9 +72,11 @@ impl<'a> Evaluator<'a> {
                     _ => Ok(true),
                 }
             }
-            SetKind::List(list) => self.run(within(list, wanted), &set.span, &mut |this, x| {
-                visit(this, Member::Number(x))
-            }),
+            SetKind::List(list) => {
+                self.run(within(list, wanted).iter().copied(), &set.span, &mut |this, x| {
+                    visit(this, Member::Number(x))
+                })
+            }
             SetKind::Union(sets) => {
                 for set in sets {
                     if !self.members(set, wanted, visit)? {
@@ -159,7 +161,7 @@ impl<'a> Evaluator<'a> {
             _ if set.is_endless() => return self.ascend_in_stretches(set, wanted, visit),
             _ => self.list(set, wanted.clone())?,
         };
-        self.run(within(&list, &wanted), &set.span, visit)
+        self.run(within(&list, &wanted).iter().copied(), &set.span, visit)
     }
 
     /// Sorts an endless set one stretch at a time, each twice as long as the last.
@@ -322,10 +324,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-fn within<'l>(sorted: &'l [i64], wanted: &Wanted) -> impl Iterator<Item = i64> + use<'l> {
-    let high = *wanted.end();
-    sorted[sorted.partition_point(|x| x < wanted.start())..]
-        .iter()
-        .copied()
-        .take_while(move |x| *x <= high)
+pub(super) fn within<'l>(sorted: &'l [i64], wanted: &Wanted) -> &'l [i64] {
+    let rest = &sorted[sorted.partition_point(|x| x < wanted.start())..];
+    &rest[..rest.partition_point(|x| x <= wanted.end())]
 }

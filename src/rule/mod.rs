@@ -3,7 +3,7 @@
 //! Text passes through `lexer`, `parser` and `check` (driven by `read`) to become a `tree`. Three
 //! evaluators give it meaning: the plain one in `eval` and `members`, `batch` for many heaps at
 //! once, and `big` for numbers of any size. `interval`, `trend` and `extent` reason about a tree
-//! without running it.
+//! without running it, and `narrow` uses them to make a listing cheaper.
 
 pub(crate) mod arithmetic;
 mod batch;
@@ -20,6 +20,7 @@ mod lexer;
 mod members;
 mod misreading;
 mod names;
+mod narrow;
 mod outline;
 mod parser;
 mod read;
@@ -42,6 +43,7 @@ pub(crate) use extent::Extent;
 pub(crate) use interval::{Bounds, Interval};
 pub(crate) use members::Member;
 pub(crate) use names::{CLAUSE_WORDS, nearest};
+pub(crate) use narrow::Narrowing;
 pub(crate) use outline::{file_names, spreads_over, words};
 pub(crate) use read::{LARGEST_BOUND, finite_set};
 pub(crate) use tree::*;

@@ -11,7 +11,7 @@ use crate::table::{Cells, Column, Table};
 
 const NANOSECOND: f64 = 1e-9;
 /// Measured nanoseconds for one pair: marked, sorted into a list, read from it, or filtered.
-const MARK: f64 = 1.4;
+const MARK: f64 = 1.7;
 const SORT: f64 = 1.3;
 const READ: f64 = 0.5;
 const FILTER: f64 = 20.0;
@@ -19,6 +19,8 @@ const FILTER: f64 = 20.0;
 const VISIT: f64 = 4.0;
 const TABULATE: f64 = 2.0;
 const TEST: f64 = 0.45;
+/// For one heap and one fixed amount, whose option may only just have been stored.
+const AMOUNT: f64 = 8.0;
 /// The lists of one segment.
 const SEGMENT_BYTES: f64 = 3e7;
 
@@ -95,7 +97,8 @@ pub(super) fn source(job: &Job, moves: &Moves) -> Cost {
 
 pub(super) fn whole(mix: &Mix) -> Cost {
     let (job, guessed) = (mix.job, guess_pays(mix));
-    let (mut serial, mut parallel) = (if guessed { 0.0 } else { mix.amounts.len() as f64 }, 0.0);
+    let (mut serial, mut parallel) =
+        (if guessed { 0.0 } else { AMOUNT * mix.amounts.len() as f64 }, 0.0);
     let mut bytes = if job.column == Column::Grundy { 1.0 } else { 0.125 };
     for moves in &mix.parts {
         let load = Load::of(job, moves);

@@ -93,7 +93,7 @@ fn sieve(mix: &Mix, losing: &mut Bits, heaps: Range<u64>, marked: bool) -> Resul
                 }
             }
         }
-        job.control.advance(end as f64 / job.bound as f64)?;
+        job.report(end, 1.0)?;
         start = end;
     }
     Ok(())

@@ -43,7 +43,7 @@ pub(super) fn table(mix: &Mix) -> Result<Table> {
             settled = speculate(mix, cells, start..end)?;
         }
         all_small &= sieve(mix, &mut sieves, &mut values, settled..end)? < SMALL.into();
-        job.control.advance(end as f64 / job.bound as f64)?;
+        job.report(end, 1.0)?;
         start = end;
     }
     Ok(Table::from_values(from, values))
@@ -172,7 +172,7 @@ fn sieve(mix: &Mix, sieves: &mut [Sieve], values: &mut Cells, heaps: Range<u64>)
             values.set(heap, value);
             largest = largest.max(value);
         }
-        job.control.advance(end as f64 / job.bound as f64)?;
+        job.report(end, 1.0)?;
         start = end;
     }
     Ok(largest)

@@ -97,14 +97,15 @@ impl Chunk {
         }
     }
 
+    /// `recent` is as from [`recent_losers`].
     #[inline(always)]
-    pub(super) fn reaches_loser(&self, lane: usize, heap: u64, losing: &Bits) -> bool {
-        // Bit 63 - a is heap - a.
-        let recent =
-            if heap < 63 { losing.word_at(0) << (63 - heap) } else { losing.word_at(heap - 63) };
-        (self.far[lane] & 1 | self.near[lane].reverse_bits() & recent) != 0
-            || self.amounts_of(lane).any(|amount| losing.get(heap - amount))
-            || self.late.of(lane).iter().any(|late| self.settle(late, losing) == 0)
+    pub(super) fn reaches_loser(&self, lane: usize, heap: u64, recent: u64, losing: &Bits) -> bool {
+        let mut found = (self.far[lane] & 1 | self.near[lane] & recent) != 0;
+        // Without branches, which the outcomes would defeat.
+        for column in &self.amounts {
+            found |= (column[lane] != 0) & losing.get(heap - u64::from(column[lane]));
+        }
+        found | self.late.of(lane).iter().any(|late| self.settle(late, losing) == 0)
     }
 
     #[inline]
@@ -115,4 +116,11 @@ impl Chunk {
             || !self.late.of(lane).is_empty()
             || far.iter().any(|word| *word != 0)
     }
+}
+
+/// Bit a says that `heap - a` loses.
+#[inline]
+pub(super) fn recent_losers(heap: u64, losing: &Bits) -> u64 {
+    let word = if heap < 63 { losing.word_at(0) << (63 - heap) } else { losing.word_at(heap - 63) };
+    word.reverse_bits()
 }

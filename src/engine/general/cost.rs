@@ -2,15 +2,16 @@
 
 use super::chunk::Chunk;
 use super::known::Known;
-use super::lister::Lister;
+use super::lister::{Lister, Listings};
 use super::pace::Pace;
 use crate::engine::workload::{Probe, Workload};
 use crate::engine::{Cost, Job, driver};
 use crate::error::ErrorKind;
-use crate::game::{Listing, Part};
+use crate::game::Part;
+use crate::table::Column;
 
 /// All times here are in nanoseconds.
-const MEX_A_HEAP: f64 = 4.0;
+const MEX_A_HEAP: f64 = 6.0;
 /// What being a source adds to it.
 const CALLS_A_HEAP: f64 = 8.0;
 /// In the mex pass.
@@ -20,17 +21,19 @@ const A_LATE_OPTION: f64 = 2.0;
 const A_WAIT: f64 = 4.0;
 /// The options of a block, while they wait.
 const BYTES: f64 = 16e6;
+/// In seconds.
+const WORTH_A_SAMPLE: f64 = 0.05;
 /// A probe is meant to take this many steps, and is given up after this many.
 const PROBE_STEPS: f64 = 60_000.0;
 const MOST_PROBE_STEPS: u64 = 1_000_000;
 
 pub(super) fn of_game(job: &Job) -> Cost {
     let table = Cost { serial: job.heaps() * MEX_A_HEAP * 1e-9, ..driver::cost(job) };
-    table.plus(of_listing(job, &super::listings(&job.game.parts)))
+    table.plus(of_listing(job, Listings::of(&job.game.parts)))
 }
 
 pub(super) fn of_part(job: &Job, part: &Part) -> Cost {
-    let listing = of_listing(job, &super::listings([part]));
+    let listing = of_listing(job, Listings::of([part]));
     Cost { serial: listing.serial + job.heaps() * (MEX_A_HEAP + CALLS_A_HEAP) * 1e-9, ..listing }
 }
 
@@ -42,9 +45,14 @@ impl Known for Zeros {
     }
 }
 
-fn of_listing(job: &Job, listings: &[Listing]) -> Cost {
-    let (mut pace, mut steps) = (Pace::FIRST, 0.0);
+fn of_listing(job: &Job, mut listings: Listings) -> Cost {
+    let (mut pace, mut steps, mut options_a_step) = (Pace::FIRST, 0.0, 0.0);
     let work = Workload::extrapolate(job, |heaps| {
+        // The run itself has a larger budget by then, so the smaller heaps are the better guide.
+        if !listings.narrow(job.game.from, heaps.end, super::LEAST_BUDGET) && steps > 0.0 {
+            return None;
+        }
+        let listings = &listings;
         let (block, chunk) = pace.lengths(job, heaps.end);
         // The work for a heap has usually grown since the last probe.
         let affordable = (PROBE_STEPS / (4.0 * steps + 1.0)) as u64;
@@ -60,6 +68,7 @@ fn of_listing(job: &Job, listings: &[Listing]) -> Cost {
             match lister.list(first..heaps.end) {
                 Ok((chunk, load)) => {
                     (pace, steps) = (Pace::after(load, lanes), load.steps as f64 / lanes as f64);
+                    options_a_step = load.options as f64 / load.steps.max(lanes) as f64;
                     return Some(price(&chunk, load.nanoseconds, steps));
                 }
                 // An error in the rule is the run's to report, at its first heap.
@@ -72,7 +81,22 @@ fn of_listing(job: &Job, listings: &[Listing]) -> Cost {
             }
         }
     });
-    Cost { bytes: BYTES.min(work.steps * 16.0), ..work.cost }
+    let cost = Cost { bytes: BYTES.min(work.steps * 16.0), ..work.cost };
+    // The probes saw only zeros. Values too many for a heap's bitset make its options late.
+    let is_wide = || {
+        job.column == Column::Grundy
+            && pace.words(job.largest_value() as u32) * 64 < job.largest_value() as usize
+    };
+    if cost.seconds() < WORTH_A_SAMPLE || !is_wide() {
+        return cost;
+    }
+    let options = 1e-9 * work.steps.max(job.heaps()) * options_a_step;
+    cost.plus(Cost {
+        serial: options * 2.0 * A_LATE_OPTION,
+        parallel: options * 2.0 * A_WAIT,
+        bytes: 0.0,
+        ..cost
+    })
 }
 
 /// For each heap of `chunk`, whose listing took `nanoseconds`.

@@ -13,7 +13,7 @@ use crate::rule::{Found, Line, Numbers};
 use crate::table::Column;
 
 /// Nanoseconds for a row in one tight loop, and for a row or a batch on its own.
-const IN_A_LOOP: f64 = 0.7;
+const IN_A_LOOP: f64 = 0.8;
 const ALONE: f64 = 4.0;
 const A_BATCH: f64 = 150.0;
 /// If more than one row in this many is not finished, all wait as a column of amounts.

@@ -29,6 +29,16 @@ impl Known for Bits {
     fn value(&self, heap: u64) -> u32 {
         (!self.get(heap)).into()
     }
+
+    fn look_up(&self, heaps: &Numbers, finished: Range<u64>) -> Vec<u32> {
+        let words = self.words();
+        let value = move |heap: &i64| match (*heap as u64, words.get((*heap as u64 / 64) as usize))
+        {
+            (heap, Some(word)) if finished.contains(&heap) => (!word >> (heap % 64) & 1) as u32,
+            _ => UNKNOWN,
+        };
+        heaps.listed().iter().map(value).collect()
+    }
 }
 
 impl<C: Cell> Known for [C] {

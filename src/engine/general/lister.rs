@@ -7,8 +7,10 @@ use super::filling::Filling;
 use super::known::Known;
 use crate::engine::Job;
 use crate::error::{Error, Result};
-use crate::game::Listing;
-use crate::rule::{Batch, Evaluator, Line, MOST_STEPS, Node, effort};
+use crate::game::{Listing, Part};
+use crate::rule::{
+    Batch, Bounds, Evaluator, Interval, Line, MOST_STEPS, Narrowing, Node, Var, effort,
+};
 
 /// Nanoseconds for one option of a take-and-break code.
 const A_BREAK: f64 = 6.0;
@@ -33,10 +35,46 @@ impl std::iter::Sum for Load {
     }
 }
 
+/// Some parts of a game, ready to be listed.
+pub(super) struct Listings {
+    written: Vec<Listing>,
+    /// The same for the batch evaluator, good for the heaps below `end`.
+    narrowed: Vec<Listing>,
+    end: u64,
+}
+
+impl Listings {
+    pub(super) fn of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Listings {
+        let written = parts.into_iter().flat_map(|part| Listing::of(&part.listing)).collect();
+        Listings { written, narrowed: Vec::new(), end: 0 }
+    }
+
+    pub(super) fn end(&self) -> u64 {
+        self.end
+    }
+
+    /// Gets ready for the heaps below `end`. False if that has been done only in part, since a
+    /// list would take over `budget` steps to make.
+    pub(super) fn narrow(&mut self, from: u64, end: u64, budget: u64) -> bool {
+        let bounds = Bounds::default().with(Var::HEAP, Interval::new(from + 1, end - 1));
+        let mut is_complete = true;
+        let narrow = |listing: &Listing| {
+            let Listing::Set { verb, set, strict } = listing else { return listing.clone() };
+            let mut narrowing =
+                Narrowing::new(bounds.clone(), listing.wanted(end - 1, from), budget);
+            let set = narrowing.of(set);
+            is_complete &= narrowing.is_complete;
+            Listing::Set { verb: *verb, set, strict: *strict }
+        };
+        (self.narrowed, self.end) = (self.written.iter().map(narrow).collect(), end);
+        is_complete
+    }
+}
+
 /// What all chunks of a block are listed from.
 pub(super) struct Lister<'a, K: ?Sized> {
     pub(super) job: &'a Job<'a>,
-    pub(super) listings: &'a [Listing],
+    pub(super) listings: &'a Listings,
     /// The block's first heap.
     pub(super) block: u64,
     pub(super) known: &'a K,
@@ -51,9 +89,9 @@ pub(super) struct Lister<'a, K: ?Sized> {
 impl<K: Known + ?Sized> Lister<'_, K> {
     pub(super) fn list(&self, heaps: Range<u64>) -> Result<(Chunk, Load)> {
         let mut filling = Filling::new(self, heaps.clone());
-        for listing in self.listings {
-            if self.in_batches(listing, &heaps, &mut filling).is_none() {
-                self.plainly(listing, heaps.clone(), &mut filling)?;
+        for (written, narrowed) in self.listings.written.iter().zip(&self.listings.narrowed) {
+            if self.in_batches(narrowed, &heaps, &mut filling).is_none() {
+                self.plainly(written, heaps.clone(), &mut filling)?;
             }
         }
         Ok(filling.finish())

@@ -16,16 +16,21 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use chunk::Chunk;
+use chunk::{Chunk, recent_losers};
 use known::Known;
-use lister::{Lister, Load};
+use lister::{Lister, Listings, Load};
 use pace::Pace;
 
 use super::{Engine, Job, Offer, OutcomeSource, Seen, ValueSource, bid};
 use crate::error::Result;
-use crate::game::{Listing, Part};
+use crate::game::Part;
 use crate::numbers::Bits;
+use crate::rule::MOST_STEPS;
 use crate::table::{Cells, Column, Table, with_cells};
+
+/// Narrowing a listing may take this many steps, and this share of those taken so far.
+const LEAST_BUDGET: u64 = 1 << 16;
+const BUDGET_SHARE: u64 = 32;
 
 pub(super) struct General;
 
@@ -54,7 +59,9 @@ impl Engine for General {
 
 struct Listed<'a> {
     job: &'a Job<'a>,
-    listings: Vec<Listing>,
+    listings: Listings,
+    /// Members run through so far.
+    steps: u64,
     /// The listed block, which starts at heap `start`, in chunks of `1 << shift` heaps.
     chunks: Vec<Chunk>,
     start: u64,
@@ -64,20 +71,33 @@ struct Listed<'a> {
     value_bits: u32,
 }
 
-fn listings<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Listing> {
-    parts.into_iter().flat_map(|part| Listing::of(&part.listing)).collect()
-}
-
 impl<'a> Listed<'a> {
     fn new<'p>(job: &'a Job, parts: impl IntoIterator<Item = &'p Part>) -> Listed<'a> {
-        let (listings, chunks) = (listings(parts), Vec::new());
-        Listed { job, listings, chunks, start: 0, shift: 0, pace: Pace::FIRST, value_bits: 1 }
+        let (listings, chunks) = (Listings::of(parts), Vec::new());
+        Listed {
+            job,
+            listings,
+            steps: 0,
+            chunks,
+            start: 0,
+            shift: 0,
+            pace: Pace::FIRST,
+            value_bits: 1,
+        }
     }
 
     fn list(&mut self, rest: Range<u64>, known: &(impl Known + ?Sized)) -> Result<u64> {
         let (job, pace, value_bits, block) = (self.job, self.pace, self.value_bits, rest.start);
         let (heaps, length) = pace.lengths(job, block);
         let (end, words) = (rest.end.min(block + heaps), pace.words(value_bits));
+        if end > self.listings.end() {
+            let (from, budget) = (job.game.from, LEAST_BUDGET + self.steps / BUDGET_SHARE);
+            self.listings.narrow(
+                from,
+                (end + (end - from) / 4).min(job.bound + 1),
+                budget.min(MOST_STEPS),
+            );
+        }
         let lister =
             Lister { job, listings: &self.listings, block, known, value_bits, words, budget: None };
         let firsts: Vec<u64> = (block..end).step_by(length as usize).collect();
@@ -86,6 +106,7 @@ impl<'a> Listed<'a> {
         let listed: Vec<_> =
             firsts.map(|first| lister.list(first..end.min(first + length))).collect();
         let (chunks, loads): (Vec<_>, Vec<Load>) = listed.into_iter().collect::<Result<_>>()?;
+        self.steps += loads.iter().map(|load| load.steps).sum::<u64>();
         let recent = &loads[loads.len() / 2..];
         self.pace = Pace::after(recent.iter().copied().sum(), recent.len() as u64 * length);
         (self.start, self.shift, self.chunks) = (block, length.ilog2(), chunks);
@@ -126,7 +147,7 @@ impl OutcomeSource for Listed<'_> {
 
     fn reaches_loser(&mut self, heap: u64, losing: &Bits) -> bool {
         let (chunk, lane) = self.lane(heap);
-        chunk.reaches_loser(lane, heap, losing)
+        chunk.reaches_loser(lane, heap, recent_losers(heap, losing), losing)
     }
 
     fn has_move(&mut self, heap: u64) -> bool {

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Listed;
-use super::chunk::Chunk;
+use super::chunk::{Chunk, recent_losers};
 use crate::engine::{Job, Seen, driver};
 use crate::error::Result;
 use crate::numbers::Bits;
@@ -82,11 +82,13 @@ pub(super) fn outcomes(job: &Job, growth: f64) -> Result<Table> {
     while next <= job.bound {
         job.report(next, growth)?;
         listed.list(next..job.bound + 1, &losing)?;
+        let mut recent = recent_losers(next, &losing);
         for chunk in &listed.chunks {
             for lane in 0..chunk.lanes() {
-                if !chunk.reaches_loser(lane, next, &losing) && (!misere || chunk.has_move(lane)) {
-                    losing.set(next);
-                }
+                let loses = !chunk.reaches_loser(lane, next, recent, &losing)
+                    & (!misere || chunk.has_move(lane));
+                losing.set_if(next, loses);
+                recent = (recent | u64::from(loses)) << 1;
                 next += 1;
             }
         }

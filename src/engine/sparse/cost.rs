@@ -25,12 +25,16 @@ const SAMPLED_LOSERS: usize = 1 << 14;
 
 /// Seconds for one move of one heap, looked at on its own.
 const DIRECT: f64 = 0.8e-9;
+/// The same for a short move, or for a row of a tile, which are in the fastest cache.
+const AT_HAND: f64 = 0.5e-9;
+/// For one move on its own, if the values do not fit one word.
+const DIRECT_AND_WIDE: f64 = 5e-9;
 /// Seconds for one move of one heap and one row of a tile.
-const ROW: f64 = 0.02e-9;
+const ROW: f64 = 0.028e-9;
 /// Fetching a move's options costs as much as this many rows.
-const FETCH_ROWS: usize = 8;
+const FETCH_ROWS: usize = 3;
 /// Seconds for a source's turn at one heap.
-const TURN: f64 = 2e-9;
+const TURN: f64 = 4e-9;
 
 /// Seconds to scatter one move over one heap.
 fn scatter(density: f64, segment: f64) -> f64 {
@@ -87,15 +91,6 @@ fn moves_below(job: &Job, set: &FixedSet, limit: u64) -> (f64, f64) {
     (count(limit) / if limit < heaps { 1.0 } else { 1.0 + growth }, growth)
 }
 
-/// The share of the heaps that lose, if their number goes on growing as in the sample.
-fn losing_share(job: &Job) -> f64 {
-    let Some(sample) = job.sample() else { return 1.0 };
-    let losers =
-        |heaps| sample.losing_heaps().take_while(|heap| heap - sample.from() < heaps).count();
-    let [early, late] = [sample.len() / 8, sample.len()].map(|heaps| losers(heaps) as f64 + 1.0);
-    late * (job.heaps() / sample.len() as f64).powf((late / early).log(8.0).min(1.0)) / job.heaps()
-}
-
 /// The cost of win/lose, for a whole game or as a source.
 pub(super) fn outcomes(job: &Job, set: &FixedSet, whole: bool) -> Cost {
     let heaps = job.heaps();
@@ -103,7 +98,7 @@ pub(super) fn outcomes(job: &Job, set: &FixedSet, whole: bool) -> Cost {
     let short = moves_below(job, set, sieve::BLOCK).0.min(moves);
     let is_long = heaps * moves * OVERLAY > 0.01;
     let each = if is_long {
-        OVERLAY.min(UNSPARED * scatter(losing_share(job), SEGMENT as f64))
+        OVERLAY.min(UNSPARED * scatter(job.losing_share(), SEGMENT as f64))
     } else {
         OVERLAY
     };
@@ -124,7 +119,7 @@ pub(super) fn values(job: &Job, set: &FixedSet, whole: bool) -> Cost {
     let bytes = 8.0 * set.count_near(job.bound) + if whole { job.values_bytes() } else { 0.0 };
     if !suits_tiles(max, (moves - short) as usize) {
         return Cost {
-            serial: heaps * (TURN + moves * DIRECT),
+            serial: heaps * (TURN + moves * if max < u64::BITS { DIRECT } else { DIRECT_AND_WIDE }),
             parallel: 0.0,
             bytes,
             growth: 1.0 + growth,
@@ -133,7 +128,7 @@ pub(super) fn values(job: &Job, set: &FixedSet, whole: bool) -> Cost {
     let rows = rows_for(max);
     let each = (rows + FETCH_ROWS) as f64 * ROW;
     Cost {
-        serial: heaps * (TURN + (short + rows as f64) * DIRECT + (medium - short) * each),
+        serial: heaps * (TURN + (short + rows as f64) * AT_HAND + (medium - short) * each),
         parallel: heaps * (moves - medium) * each,
         bytes: bytes + (rows * values::BLOCK) as f64,
         growth: 1.0 + growth,

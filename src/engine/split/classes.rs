@@ -168,6 +168,11 @@ impl Classes {
         })
     }
 
+    /// The cuts that a search covers while [`Self::pairs`] goes through the classes.
+    pub(super) fn pairing_time(&self) -> usize {
+        2 * self.order.len() * SEARCH_SPEEDUP
+    }
+
     /// As [`Cuts::search`] over all cuts, but `None` if that search would be the quicker.
     pub(super) fn walk(
         &self,

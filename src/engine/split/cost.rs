@@ -10,7 +10,7 @@ use crate::engine::{Cost, Job};
 use crate::table::Table;
 
 /// Seconds for a heap whose sets are at hand.
-const HEAP: f64 = 30e-9;
+const HEAP: f64 = 45e-9;
 /// Seconds to list one cut.
 const CUT: f64 = 0.8e-9;
 /// Seconds to try one heap as the smallest of three.
@@ -18,16 +18,13 @@ const ASIDE: f64 = 2e-9;
 /// Seconds to find one value among the moves that leave three heaps.
 const TRIPLE_VALUE: f64 = 8e-9;
 /// Seconds for a heap's questions to the planes or the classes.
-const QUESTIONS: f64 = 80e-9;
+const QUESTIONS: f64 = 110e-9;
 /// Seconds for a heap and each value, on planes.
 const ROW: f64 = 3e-9;
 /// Seconds for a heap and each member of the smaller classes.
 const MEMBER: f64 = 0.7e-9;
 /// Whole searches that a heap needs without a sparse space.
-const SEARCHES: f64 = 8.0;
-/// A job that is expected to take longer than this is worth a long sample: the rare heaps of a
-/// sparse space often take tens of thousands of heaps to die out.
-const WORTH_LONG_SAMPLE: f64 = 0.15;
+const SEARCHES: f64 = 14.0;
 
 pub(super) fn estimate(job: &Job, digits: &Digits, cuts: Cuts) -> Cost {
     if digits.code.most_heaps() < 2 {
@@ -45,9 +42,9 @@ pub(super) fn estimate(job: &Job, digits: &Digits, cuts: Cuts) -> Cost {
             _ => listing(job, digits, repeat, job.largest_value()),
         }
     };
-    let first = judge(job.sample());
-    let is_open = first.growth > 1.0 && first.seconds() > WORTH_LONG_SAMPLE;
-    is_open.then(|| job.long_sample()).flatten().map_or(first, |sample| judge(Some(sample)))
+    // The rare heaps of a sparse space can take tens of thousands of heaps to die out, or to return.
+    let is_settled = job.sample().is_some_and(|sample| Repeat::find(sample, cuts).is_some());
+    judge((!is_settled).then(|| job.long_sample()).flatten().or(job.sample()))
 }
 
 /// The cost with each total's whole set, for values up to `max`.

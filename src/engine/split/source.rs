@@ -201,12 +201,14 @@ impl<'a> Breaks<'a> {
             return totals
                 .fold(value, |value, total| self.sets.of(total, values).next_absent(value));
         }
+        // Pairing the classes takes time too, so first search for as long as that would take.
+        let opening = cuts.least + SHORT_SEARCH + classes.map_or(0, Classes::pairing_time);
         let spent = &mut self.spent;
         let found = totals.any(|total| {
-            cuts.search(total, 0..cuts.least + SHORT_SEARCH, value, both, spent)
+            cuts.search(total, 0..opening, value, both, spent)
                 || classes
                     .and_then(|classes| classes.walk(cuts, total, value, values, spent))
-                    .unwrap_or_else(|| cuts.search(total, 0..total, value, both, spent))
+                    .unwrap_or_else(|| cuts.search(total, opening..total, value, both, spent))
         });
         value + u32::from(found)
     }

@@ -26,7 +26,16 @@ const LARGEST_MODULUS: u64 = 1 << 16;
 #[derive(PartialEq)]
 pub(super) struct Choice {
     pub(super) modulus: u64,
+    /// Ascending.
     pub(super) home: Vec<u64>,
+}
+
+impl Choice {
+    /// The share of `heaps` that lie in no home class.
+    pub(super) fn share_outside(&self, heaps: &[u64]) -> f64 {
+        let is_outside = |heap: &&u64| self.home.binary_search(&(**heap % self.modulus)).is_err();
+        heaps.iter().filter(is_outside).count() as f64 / heaps.len() as f64
+    }
 }
 
 /// The best choice for a value whose latest heaps are `recent` (ascending, all at most `heap`),

@@ -15,17 +15,26 @@ use crate::table::Column;
 /// A trial of this many heaps and values takes a few milliseconds.
 const TRIAL_HEAPS: u64 = 1 << 15;
 const TRIAL_VALUES: u32 = 40;
+/// A trial ends early once its values have listed this many heaps, since those make it slow.
+const TRIAL_LOAD: usize = 4096;
 
 /// Measured on a 3 GHz core with AVX2, in nanoseconds. For each heap, a value with a wheel takes:
-const WHEEL: f64 = 0.15;
+const WHEEL: f64 = 0.2;
 /// And this more if it has listed heaps or moves between home classes, which make it irregular.
-const IRREGULAR: f64 = 0.6;
+const IRREGULAR: f64 = 1.0;
 /// Writing a heap's value into the table.
 const STORE: f64 = 1.5;
-/// Starting a value.
-const LAYER: f64 = 30_000.0;
+/// Starting a value, and choosing its modulus each time that its heaps double.
+const LAYER: f64 = 2000.0;
+const CHOICE: f64 = 300_000.0;
+/// Settling a heap of a value without a wheel.
+const SETTLE: f64 = 600.0;
 /// One answer from a source.
-const ANSWER: f64 = 50.0;
+const ANSWER: f64 = 180.0;
+/// A source's shifts are short, and cost this many times as much as those of a whole game.
+const SHORT_SHIFTS: f64 = 4.0;
+/// Trying one listed heap, times the values that a heap is asked about.
+const TRY: f64 = 4.0;
 
 /// How the first values of the game with only these moves turn out.
 struct Trial {
@@ -49,7 +58,8 @@ impl Trial {
         let moves = Moves::new(set, heaps, &job.control)?;
         let mut layers = Layers::new(job, &moves, 0..heaps);
         let [mut valued, mut early, mut values, mut wheeled, mut irregular] = [0.0; 5];
-        while values < f64::from(most_values) && !layers.is_complete() {
+        let mut load = 0;
+        while values < f64::from(most_values) && load < TRIAL_LOAD && !layers.is_complete() {
             let finished = layers.next(|_| job.control.check())?;
             let found = || ones(0, layers.plane.iter().copied());
             let start = found().next().unwrap_or(0);
@@ -58,6 +68,7 @@ impl Trial {
             if finished.all.is_none() && finished.load < 2 * FIRST_CHOICE {
                 wheeled += count;
             }
+            load += finished.load;
             irregular += f64::from(finished.load > 0);
             (valued, values) = (valued + count, values + 1.0);
         }
@@ -93,9 +104,10 @@ impl Trial {
     /// Nanoseconds for a value with `members` among `heaps` heaps, by shifts alone.
     fn by_shifts(&self, heaps: f64, members: f64) -> f64 {
         // Each shift strikes `density` of a tile, until few enough words are left to visit.
-        // Shifts overlap more than by chance, so it takes a few times as many.
+        // Shifts overlap more than by chance, so it takes a few times as many. Counting the
+        // words that are left, and waiting for other threads, take as long as the sweeps.
         let thinning = 3.0 * ((64 * SWEEP_ADVANTAGE) as f64).ln() / self.density;
-        let sweeps = |shifts: f64| heaps / 64.0 * shifts * SWEEP_NANOSECONDS;
+        let sweeps = |shifts: f64| heaps / 64.0 * shifts * 2.0 * SWEEP_NANOSECONDS;
         let visits = members * members / 2.0 * SWEEP_ADVANTAGE as f64 * SWEEP_NANOSECONDS;
         (sweeps(thinning) + visits).min(sweeps(members / 2.0 + SWEEP_ADVANTAGE as f64))
     }
@@ -130,7 +142,12 @@ fn priced(
 pub(super) fn whole(job: &Job, set: &FixedSet) -> Result<Cost> {
     let grundy = job.column == Column::Grundy;
     let trial = Trial::run(job, set, if grundy { TRIAL_VALUES } else { 1 })?;
-    let members = trial.members(job.heaps());
+    // The first values have more than their share of the heaps.
+    let members_at = |heaps: f64| match grundy && !trial.has_wheel() {
+        true => trial.members(heaps).min(heaps / job.largest_value_at(heaps)),
+        false => trial.members(heaps),
+    };
+    let members = members_at(job.heaps());
     let plane = job.bound as f64 / 8.0;
     let width = match job.heaps() / members {
         _ if trial.has_wheel() => 1.0,
@@ -144,14 +161,16 @@ pub(super) fn whole(job: &Job, set: &FixedSet) -> Result<Cost> {
         bytes += 16.0 * members + buffers * rayon::current_num_threads() as f64;
     }
     Ok(priced(job, set, 0.2, bytes, |heaps| {
-        let members = trial.members(heaps);
+        let members = members_at(heaps);
         let (values, each) = match trial.has_wheel() {
             true => (trial.values * trial.heaps / trial.valued, trial.by_wheel() * heaps),
             false => (heaps / members, trial.by_shifts(heaps, members).min(by_convolution(heaps))),
         };
         // Of many values, the typical one starts half way up.
         let each = if grundy && values > f64::from(TRIAL_VALUES) { each / 2.0 } else { each };
-        if grundy { values * (LAYER + each) + STORE * heaps } else { LAYER + each }
+        let each = if trial.has_wheel() { each } else { each + SETTLE * members };
+        let layer = LAYER + each + CHOICE * (members / FIRST_CHOICE as f64).log2().clamp(0.0, 4.0);
+        if grundy { values * layer + STORE * heaps } else { layer }
     }))
 }
 
@@ -164,8 +183,7 @@ pub(super) fn source(job: &Job, set: &FixedSet) -> Result<Cost> {
 
     let grundy = job.column == Column::Grundy;
     let trial = Trial::run(job, set, if grundy { VALUES } else { 1 })?;
-    let values_at =
-        |heaps: f64| Job { bound: job.game.from + heaps as u64, ..job.clone() }.largest_value();
+    let values_at = |heaps: f64| job.largest_value_at(heaps);
     let members_at =
         |heaps: f64| if grundy { heaps / values_at(heaps) } else { trial.members(heaps) };
     // Such parts pass long runs of values, and leave few questions.
@@ -178,13 +196,13 @@ pub(super) fn source(job: &Job, set: &FixedSet) -> Result<Cost> {
     Ok(priced(job, set, 0.8, bytes, |heaps| {
         let members = members_at(heaps);
         let values = if grundy { heaps / members / 2.0 } else { 1.0 };
-        let by_shifts = values * trial.by_shifts(heaps, members);
+        let by_shifts = SHORT_SHIFTS * values * trial.by_shifts(heaps, members);
         let search = match () {
             _ if trial.has_cover => 0.0,
             _ if trial.has_wheel() && (few_questions || values < 256.0) => 0.0,
-            _ if few_questions => by_shifts.min(heaps * members),
+            _ if few_questions => by_shifts.min(heaps * job.crowd_at(heaps) * TRY),
             _ => by_shifts,
         };
-        search + heaps * if grundy { ANSWER } else { ANSWER / 4.0 }
+        search + heaps * if grundy { ANSWER } else { ANSWER / 12.0 }
     }))
 }

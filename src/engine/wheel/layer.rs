@@ -120,7 +120,8 @@ impl<'a> Layer<'a> {
             ones(index, [self.plane[index]]).collect::<Vec<_>>().into_iter().rev()
         });
         let recent = self.members.recent(descending);
-        let choice = choose(moves, self.done as u64 * 64, &recent, &recent);
+        let choice = choose(moves, self.done as u64 * 64, &recent, &recent)
+            .filter(|choice| choice.share_outside(&recent) <= self.shop.most_strays);
         self.members.regroup(moves, choice, ones(first, finished.iter().copied()));
         self.inner = self.members.wheel.as_ref().map(|wheel| InnerMoves {
             classes: wheel.inner_moves(),

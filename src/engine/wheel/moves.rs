@@ -21,10 +21,14 @@ const CENSUS_RUN: usize = 8;
 const LISTED_MOVES: usize = 1 << 16;
 const LISTED_PER_CLASS: usize = 64;
 
+const FEW: usize = 48;
+
 pub(super) struct Moves {
     pub(super) bits: Bits,
     /// The smallest move, or one too large for any heap.
     pub(super) least: u64,
+    /// Every move, if they are so few that trying each is the quickest search.
+    pub(super) few: Option<Vec<u64>>,
     samples: Cache<u64, [Sample; 2]>,
     censuses: Cache<(u64, u64), Vec<f64>>,
     spokes: Cache<u64, Vec<Spoke>>,
@@ -50,8 +54,10 @@ impl Moves {
     pub(super) fn new(set: &FixedSet, largest: u64, control: &Control) -> Result<Moves> {
         let bits = set.bits(largest, &control.quiet())?;
         let least = bits.ones_from(0).next().unwrap_or(largest + 1);
+        let first: Vec<u64> = bits.ones_from(0).take(FEW + 1).collect();
+        let few = Some(first).filter(|first| first.len() <= FEW);
         let (samples, censuses, spokes) = Default::default();
-        Ok(Moves { bits, least, samples, censuses, spokes })
+        Ok(Moves { bits, least, few, samples, censuses, spokes })
     }
 
     /// Whether a move leads from `heap` to `target`, which is no larger.

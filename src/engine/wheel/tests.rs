@@ -2,7 +2,7 @@ use super::convolve;
 use super::strike::{shifted, strike};
 use crate::control::Control;
 use crate::engine::Job;
-use crate::engine::planner::Survey;
+use crate::engine::survey::Survey;
 use crate::engine::testing::{assert_agrees, levels};
 use crate::game::Game;
 use crate::table::{Column, Table};

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::layer::{Finished, Layer, Open};
 use super::moves::Moves;
 use super::strike::ones;
-use super::workshop::{TILE, Workshop};
+use super::workshop::Workshop;
 use crate::engine::{Job, driver};
 use crate::error::Result;
 use crate::game::FixedSet;
@@ -27,9 +27,7 @@ pub(super) fn table(job: &Job, set: &FixedSet, growth: f64) -> Result<Table> {
     // Inside the pool, where handing out the tiles of a short stage is cheap.
     rayon::scope(|_| match job.column {
         Column::Outcome => {
-            layers.next(|heap| {
-                job.control.advance((heap as f64 / (job.bound + 1) as f64).powf(growth))
-            })?;
+            layers.next(|heap| job.report(heap.min(job.bound), growth))?;
             Ok(Table::from_losing(job.game.from, Bits::from_words(layers.plane, job.bound + 1)))
         }
         Column::Grundy => {
@@ -64,9 +62,9 @@ pub(super) struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     pub(super) fn new(job: &'a Job, moves: &'a Moves, heaps: Range<u64>) -> Layers<'a> {
-        let (level, control, from) = (job.level, &job.control, heaps.start);
+        let from = heaps.start;
         Layers {
-            shop: Workshop { moves, level, control, tile_words: job.block(TILE) / 64 },
+            shop: Workshop::new(job, moves),
             // Value 1 then takes them unprompted, as they are its first open heaps.
             least_loser: if job.game.misere { from + moves.least } else { from },
             value: 0,

@@ -7,13 +7,17 @@ use super::convolve;
 use super::moves::Moves;
 use super::strike::{SWEEP_ADVANTAGE, live_words, ones, settle_word, shifted, strike};
 use crate::control::Control;
+use crate::engine::Job;
 use crate::error::Result;
 
 /// The heaps struck together. With one probe's words, they stay in the first-level cache.
-pub(super) const TILE: usize = 1 << 14;
+const TILE: usize = 1 << 14;
 
 /// Sweeping one word with one probe.
 pub(super) const SWEEP_NANOSECONDS: f64 = 0.2;
+
+/// Taking a guess back and starting its stage again.
+const RESTART_NANOSECONDS: f64 = 50_000.0;
 
 /// These targets are always tried by shifts: they often leave nothing for an FFT to do.
 const OPENING_TARGETS: usize = 1024;
@@ -26,9 +30,25 @@ pub(super) struct Workshop<'a> {
     pub(super) level: Level,
     pub(super) control: &'a Control,
     pub(super) tile_words: usize,
+    /// The largest share of a value's heaps that may lie outside its home classes.
+    pub(super) most_strays: f64,
 }
 
-impl Workshop<'_> {
+impl<'a> Workshop<'a> {
+    pub(super) fn new(job: &'a Job, moves: &'a Moves) -> Workshop<'a> {
+        // A home heap spares a sweep of the table, and a stray one restarts a stage.
+        let sweep = job.heaps() / 64.0 * SWEEP_NANOSECONDS;
+        let most_strays =
+            if job.forced_block.is_some() { 1.0 } else { sweep / (sweep + RESTART_NANOSECONDS) };
+        Workshop {
+            moves,
+            level: job.level,
+            control: &job.control,
+            tile_words: job.block(TILE) / 64,
+            most_strays,
+        }
+    }
+
     /// Calls `work` with each tile of `words` and its first word, on all cores.
     pub(super) fn for_tiles(
         &self,

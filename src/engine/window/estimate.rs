@@ -1,25 +1,30 @@
-//! How a window moves, judged from a sample, and what each method would then cost.
+//! What each method would cost, given how the window moves.
 
 use super::all_but::AllBut;
+use super::motion::Ends;
+use super::roster::Roster;
 use super::values::Tally;
+use crate::engine::sample::extrapolate;
 use crate::engine::{Cost, Job};
 use crate::game::{FixedSet, HeapRange, Part, Window};
-use crate::rule::{Batch, Var};
+use crate::numbers::Bits;
+use crate::rule::Var;
 use crate::table::{Column, with_cells};
 
 const NANOSECOND: f64 = 1e-9;
-/// Measured nanoseconds: for one heap's ends, and for one step of each method.
-const ENDS: f64 = 9.0;
+/// Measured nanoseconds for one step of each method.
 const COUNT_STEP: f64 = 2.0;
 const TREE_STEP: f64 = 20.0;
+/// Mostly the first touch of its memory, and the wider cells that large values need.
+const NEW_ENTRY: f64 = 20.0;
+const AHEAD: f64 = 150.0;
 const HOLE_STEP: f64 = 4.0;
-const ALL_BUT_STEP: f64 = 2.0;
+const ALL_BUT_STEP: f64 = 3.0;
+/// The steps of the all-but method for a heap that wakes no value.
+const ALL_BUT_STEPS: f64 = 15.0;
 /// What an empty lane takes, in bytes.
 const LANE_BYTES: f64 = 250.0;
 
-/// The sample of ends: runs of consecutive heaps, spread over the table.
-const RUNS: u64 = 8;
-const RUN_LENGTH: u64 = 256;
 /// The heaps on which the all-but method is tried.
 const TRIAL_HEAPS: u64 = 2048;
 
@@ -28,57 +33,14 @@ pub(super) enum Method<'a> {
     Sliding,
     Latest,
     Earliest,
+    Ahead,
     Holed(&'a FixedSet),
     AllBut(&'a FixedSet),
 }
 
-/// Means over the sampled heaps, in places.
-#[derive(Default)]
-struct Motion {
-    /// How far each end moves from one heap to the next.
-    low: f64,
-    high: f64,
-    /// The steps that counting takes. It starts afresh when two windows do not meet.
-    counted: f64,
-    /// The largest amount that may be taken.
-    reach: f64,
-    /// Whether the low end stays within one step of the same heap throughout.
-    anchored: bool,
-}
-
-impl Motion {
-    fn sample(job: &Job, part: &Part, step: u64) -> Motion {
-        let (first, end) = (job.game.from + 1, job.bound + 1);
-        let (mut batch, mut motion) = (Batch::new(), Motion::default());
-        let (mut lowest, mut highest) = (u64::MAX, 0);
-        let share = 1.0 / (RUNS * RUN_LENGTH).min(RUNS * (end - first)).max(1) as f64;
-        for run in 0..RUNS {
-            let start = first + (end - first).saturating_sub(RUN_LENGTH) / RUNS * (run + 1);
-            // The real run reports any error.
-            let spans = part.spans(job.game, start..end.min(start + RUN_LENGTH), &mut batch);
-            let mut last: Option<HeapRange> = None;
-            for (span, heap) in spans.unwrap_or_default().into_iter().zip(start..) {
-                if span.low > span.high {
-                    continue;
-                }
-                (lowest, highest) = (lowest.min(span.low), highest.max(span.low));
-                motion.reach += (heap - span.low) as f64 * share;
-                let last = last.replace(span).unwrap_or(span);
-                let (low, high) = (span.low.abs_diff(last.low), span.high.abs_diff(last.high));
-                let afresh = span.high - span.low + last.high - last.low;
-                motion.low += (low / step) as f64 * share;
-                motion.high += (high / step) as f64 * share;
-                motion.counted += ((low + high).min(afresh) / step) as f64 * share;
-            }
-        }
-        Motion { anchored: highest.saturating_sub(lowest) < step, ..motion }
-    }
-}
-
 /// The cheapest method for Grundy values, and its cost without the table.
-pub(super) fn values<'a>(job: &Job, part: &Part, window: &'a Window) -> (Method<'a>, Cost) {
-    let (heaps, step) = (job.heaps(), super::step(job, window));
-    let motion = Motion::sample(job, part, step);
+pub(super) fn values<'a>(job: &Job, window: &'a Window, ends: &Ends) -> (Method<'a>, Cost) {
+    let (heaps, step, motion) = (job.heaps(), ends.step, ends.motion());
     let lanes = step as f64;
     let entries = lanes * job.largest_value();
     let counting = COUNT_STEP * (2.0 + motion.counted);
@@ -89,18 +51,19 @@ pub(super) fn values<'a>(job: &Job, part: &Part, window: &'a Window) -> (Method<
         let inside = holes.count_near(motion.reach as u64);
         methods.push((Method::Holed(holes), counting + HOLE_STEP * (6.0 + inside / lanes), 0.0));
         if takes_any_amount(window) {
-            methods.extend(all_but_time(job, holes).map(|time| (Method::AllBut(holes), time, 4.2)));
+            methods.extend(all_but_time(job, holes).map(|time| (Method::AllBut(holes), time, 8.0)));
         }
     } else {
         methods.push((Method::Sliding, counting, 0.0));
         methods.push((Method::Latest, TREE_STEP * (1.0 + motion.high.max(1.0)), 0.0));
         methods.extend(motion.anchored.then_some((Method::Earliest, TREE_STEP, 0.0)));
+        methods.extend((step == 1).then_some((Method::Ahead, AHEAD, 20.0)));
     }
     let cheapest = methods.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
     let (method, time, bytes) = cheapest.expect("counting always applies");
     let cost = Cost {
-        serial: (heaps * time + entries * COUNT_STEP) * NANOSECOND,
-        parallel: heaps * ENDS * NANOSECOND,
+        serial: (heaps * time + entries * NEW_ENTRY) * NANOSECOND,
+        parallel: heaps * ends.nanoseconds * NANOSECOND,
         bytes: heaps * bytes + entries * 4.2 + lanes * LANE_BYTES,
         growth: growth(job, time),
     };
@@ -108,25 +71,42 @@ pub(super) fn values<'a>(job: &Job, part: &Part, window: &'a Window) -> (Method<
 }
 
 pub(super) fn outcomes(job: &Job, part: &Part, window: &Window) -> Cost {
-    let heaps = job.heaps();
+    let (heaps, ends) = (job.heaps(), Ends::sample(job, part, window));
     // A losing heap finds every loser of its window in a hole, one at a time.
     let passed = window.holes.as_ref().map_or(0.0, |holes| {
-        let (reach, share) =
-            (Motion::sample(job, part, super::step(job, window)).reach, losing_share(job));
+        let (reach, share) = (ends.motion().reach, job.losing_share());
         share * holes.count_near(reach as u64).min(share * reach)
     });
     let time = COUNT_STEP * if window.step == 1 { 1.5 } else { 3.0 } + HOLE_STEP * passed;
     Cost {
         serial: heaps * time * NANOSECOND,
-        parallel: heaps * ENDS * NANOSECOND,
+        parallel: heaps * ends.nanoseconds * NANOSECOND,
         bytes: heaps / if window.holes.is_some() { 4.0 } else { 8.0 },
         growth: growth(job, time),
     }
 }
 
+pub(super) fn union(job: &Job, roster: &Roster) -> Cost {
+    let (heaps, classes, jumps) = (job.heaps(), roster.modulus as f64, roster.jumping.is_some());
+    // A quarter of the heaps, say, are targets, and each is added to every class.
+    let counted = roster.counted + roster.targets.len() as f64 * classes / 4.0;
+    let counting = COUNT_STEP * (6.0 * roster.calm.len() as f64 + counted);
+    let (time, entry) = if jumps {
+        (counting + TREE_STEP * (1.0 + classes + counted / 2.0), 14.0)
+    } else {
+        (counting, 4.2)
+    };
+    Cost {
+        serial: heaps * time * NANOSECOND + source_overhead(job),
+        parallel: heaps * roster.ends_nanoseconds * NANOSECOND,
+        bytes: heaps / 8.0 + classes * (job.largest_value() * entry + LANE_BYTES),
+        growth: 1.0,
+    }
+}
+
 /// The seconds that the calls of the mex driver add.
 pub(super) fn source_overhead(job: &Job) -> f64 {
-    job.heaps() * 6.0 * COUNT_STEP * NANOSECOND
+    job.heaps() * 12.0 * COUNT_STEP * NANOSECOND
 }
 
 pub(super) fn targets(job: &Job) -> Cost {
@@ -145,19 +125,6 @@ fn growth(job: &Job, nanoseconds: f64) -> f64 {
     1.0 + (nanoseconds / (4.0 * TREE_STEP)).max(1.0).log(job.heaps().max(2.0)).min(1.0)
 }
 
-fn losing_share(job: &Job) -> f64 {
-    let Some(sample) = job.sample() else { return 0.0 };
-    let losers = |len: u64| {
-        sample.losing_heaps().take_while(|heap| heap - sample.from() < len).count().max(1) as f64
-    };
-    extrapolate(job, sample.len(), losers(sample.len() / 2), losers(sample.len())) / job.heaps()
-}
-
-/// A quantity at the bound, given what it is after half of `len` heaps and after all of them.
-fn extrapolate(job: &Job, len: u64, half: f64, all: f64) -> f64 {
-    all * (job.heaps() / len as f64).max(1.0).powf((all / half).log2().clamp(0.0, 1.0))
-}
-
 fn takes_any_amount(window: &Window) -> bool {
     window.step == 1
         && window.first.constant().is_some_and(|first| first <= 1)
@@ -171,14 +138,18 @@ fn all_but_time(job: &Job, holes: &FixedSet) -> Option<f64> {
     if from > TRIAL_HEAPS {
         return None;
     }
-    let mut tally = AllBut::new(holes.bits(from + len, &job.control.quiet()).ok()?, from);
-    let mut rate_up_to = |end: u64, start: u64| {
-        for heap in from + start.max(1)..from + end {
+    let holes = holes.bits(from + len, &job.control.quiet()).ok()?;
+    let values = sample.values()?;
+    // With only the holes that a table so short has.
+    let steps = |len: u64| {
+        let mut within = Bits::new(from + len + 1);
+        holes.ones_from(0).take_while(|hole| *hole <= from + len).for_each(|hole| within.set(hole));
+        let mut tally = AllBut::new(within, from);
+        for heap in from + 1..from + len {
             let span = HeapRange { low: from, high: heap - 1 };
-            with_cells!(sample.values()?, cells => tally.cover(heap, span, cells));
+            with_cells!(values, cells => tally.cover(heap, span, cells));
         }
-        Some(5.0 + tally.steps as f64 / end.max(1) as f64)
+        ALL_BUT_STEPS + tally.steps() as f64 / len.max(1) as f64
     };
-    let (half, all) = (rate_up_to(len / 2, 0)?, rate_up_to(len, len / 2)?);
-    Some(ALL_BUT_STEP * extrapolate(job, len, half, all))
+    Some(ALL_BUT_STEP * extrapolate(len, job.heaps(), steps))
 }

@@ -37,7 +37,7 @@ impl Tally for Holed {
     #[inline]
     fn cover<C: Cell>(&mut self, heap: u64, span: HeapRange, cells: &[C]) -> bool {
         let lane = self.window.current();
-        self.hidden.drain(..).for_each(|value| *lane.count(value) += 1);
+        self.hidden.drain(..).for_each(|value| *lane.counts.of(value) += 1);
         self.window.cover(heap, span, cells);
 
         let (least, most) = (heap - span.high, heap - span.low);
@@ -48,7 +48,7 @@ impl Tally for Holed {
         let lane = self.window.current();
         self.emptied.clear();
         for &value in &self.hidden {
-            let count = lane.count(value);
+            let count = lane.counts.of(value);
             *count -= 1;
             if *count == 0 {
                 self.emptied.push(value);

@@ -6,13 +6,14 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::min_tree::MinTree;
+use super::pinned::Pinned;
 use super::values::Lane;
 
 /// The low end may jump at no cost. The high end costs one step for each place that it moves.
 pub(super) struct Latest {
     covered: Range<u32>,
     /// For each value, one more than its last place below `covered.end`.
-    latest: MinTree,
+    pub(super) latest: Pinned,
     /// The keys that the last places replaced, in a ring whose length is a power of two.
     replaced: Vec<u32>,
     /// How many entries of the ring can be used.
@@ -41,7 +42,7 @@ impl Latest {
 
 impl Lane for Latest {
     fn new(level: Level) -> Latest {
-        Latest { covered: 0..0, latest: MinTree::new(level), replaced: vec![0], undoable: 0 }
+        Latest { covered: 0..0, latest: Pinned::new(level), replaced: vec![0], undoable: 0 }
     }
 
     #[inline(always)]
@@ -61,7 +62,7 @@ impl Lane for Latest {
 
     #[inline(always)]
     fn next_absent(&self, start: u32) -> u32 {
-        self.latest.first_at_most(start, self.covered.start)
+        self.latest.tree.first_at_most(start, self.covered.start)
     }
 }
 

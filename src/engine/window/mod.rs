@@ -5,9 +5,10 @@
 //!
 //! - ends that move a little: a count of each value ([`sliding`]);
 //! - one end that jumps: a tree over each value's last or first occurrence ([`jumping`]);
+//! - two ends that jump: the same tree, asked as each window's last heap is finished ([`ahead`]);
 //! - a step: one such summary for each residue ([`values`]);
 //! - holes: taken out of the counts ([`holes`]), or watched for by each value ([`all_but`]);
-//! - several windows in one rule: counted together ([`union`]);
+//! - several windows or sets of targets in one rule: counted together ([`union`]);
 //! - the members of a set below the heap: the values of a growing prefix ([`targets`]);
 //! - win/lose: a search for one loser ([`outcomes`]).
 //!
@@ -15,35 +16,45 @@
 //! only costs time.
 
 mod absent;
+mod ahead;
 mod all_but;
 mod bit_tree;
 mod estimate;
 mod holes;
 mod jumping;
 mod min_tree;
+mod motion;
 mod outcomes;
+mod patterns;
+mod pinned;
+mod roster;
 mod sliding;
 mod spans;
 mod targets;
 mod union;
 mod values;
 
+use ahead::Ahead;
 use all_but::AllBut;
 use estimate::Method;
 use holes::Holed;
 use jumping::{Earliest, Latest};
+use motion::Ends;
 use outcomes::Losers;
+use roster::Roster;
 use sliding::Sliding;
 use targets::Targets;
-use union::Union;
 use values::{AsSource, Lane, Stepped, Task, Unstepped, Whole};
 
-use super::{Engine, Job, Offer, OutcomeSource, ValueSource, bid, driver};
+use super::{Bid, Engine, Job, Joint, Offer, OutcomeSource, ValueSource, bid, driver};
 use crate::error::Result;
 use crate::game::{Part, Shape, Window};
 use crate::table::{Column, Table};
 
 const NOT_A_WINDOW: &str = "the options are not a range of heaps";
+
+/// Places are kept in 32 bits, as is one more than a place. The largest number is a marker.
+const LARGEST_HEAP: u64 = u32::MAX as u64 - 2;
 
 pub(super) struct WindowEngine;
 
@@ -71,15 +82,19 @@ impl Engine for WindowEngine {
             Shape::Window(window) => {
                 let mut offer = offer_values::<AsSource>(job, part, window)?;
                 offer.cost.serial += estimate::source_overhead(job);
-                let Some(parts) = union_led_by(job, part) else { return Ok(offer) };
-                offer.cost.serial *= parts.len() as f64;
-                bid(offer.cost, move || Ok(Box::new(Union::new(job, parts)) as _))
+                Ok(offer)
             }
             Shape::Targets(set) => {
                 bid(estimate::targets(job), move || Ok(Box::new(Targets::new(job, set)?) as _))
             }
             _ => Err(NOT_A_WINDOW),
         }
+    }
+
+    fn joint_values<'a>(&self, job: &'a Job) -> Option<Joint<'a>> {
+        let roster = Roster::of(job).filter(|_| job.bound <= LARGEST_HEAP)?;
+        let (parts, cost) = (roster.parts.clone(), estimate::union(job, &roster));
+        Some((parts, Bid { cost, start: Box::new(move || union::source(job, &roster)) }))
     }
 
     fn outcomes<'a>(&self, job: &'a Job, part: &'a Part) -> Offer<'a, Box<dyn OutcomeSource + 'a>> {
@@ -100,16 +115,17 @@ fn offer_values<'a, T: Task<'a>>(
     part: &'a Part,
     window: &'a Window,
 ) -> Offer<'a, T::Output> {
-    if job.bound >= u64::from(u32::MAX) {
-        return Err("it gives Grundy values only for heaps below 2^32 - 1");
+    if job.bound > LARGEST_HEAP {
+        return Err("it gives Grundy values only for heaps below 2^32 - 2");
     }
-    let (method, cost) = estimate::values(job, part, window);
+    let (method, cost) = estimate::values(job, window, &Ends::sample(job, part, window));
     let step = step(job, window);
     let quiet = job.control.quiet();
     bid(cost, move || match method {
         Method::Sliding => run_lanes::<T, Sliding>(job, part, step),
         Method::Latest => run_lanes::<T, Latest>(job, part, step),
         Method::Earliest => run_lanes::<T, Earliest>(job, part, step),
+        Method::Ahead => T::run(job, part, Ahead::new(job, part)?),
         Method::Holed(holes) => {
             T::run(job, part, Holed::new(&holes.members(job.bound, &quiet)?, step, job.level))
         }
@@ -117,24 +133,6 @@ fn offer_values<'a, T: Task<'a>>(
             T::run(job, part, AllBut::new(holes.bits(job.bound, &quiet)?, job.game.from))
         }
     })
-}
-
-/// The windows that can share one set of counts, if they are several and `part` is the first.
-fn union_led_by<'a>(job: &'a Job, part: &Part) -> Option<Vec<&'a Part>> {
-    let plain = |part: &'a Part| match &part.shape {
-        Shape::Window(window) if window.step == 1 && part.guard.is_none() => Some((part, window)),
-        _ => None,
-    };
-    let windows: Vec<_> = job.game.parts.iter().filter_map(plain).collect();
-    if windows.len() < 2 {
-        return None;
-    }
-    let slides = |(part, window): &(&Part, &Window)| {
-        matches!(estimate::values(job, part, window).0, Method::Sliding)
-    };
-    let mut parts = windows.into_iter().filter(slides).map(|(part, _)| part).peekable();
-    parts.peek().filter(|first| std::ptr::eq(**first, part))?;
-    Some(parts.collect::<Vec<_>>()).filter(|parts| parts.len() > 1)
 }
 
 fn run_lanes<'a, T: Task<'a>, L: Lane + 'a>(

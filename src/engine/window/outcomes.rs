@@ -48,7 +48,7 @@ impl Losers {
 
     #[inline(always)]
     fn reached(&mut self, heap: u64, span: HeapRange) -> bool {
-        if span.low > span.high {
+        if span.is_empty() {
             return false;
         }
         let (first, last) = (self.place(span.low), self.place(span.high));
@@ -70,7 +70,7 @@ impl Losers {
     #[inline]
     fn has_move(&self, heap: u64, span: HeapRange) -> bool {
         // From the smallest amount up, so that every heap passes the same few holes.
-        span.low <= span.high
+        !span.is_empty()
             && (heap - span.high..=heap - span.low)
                 .step_by(self.step as usize)
                 .any(|amount| self.allows(amount))

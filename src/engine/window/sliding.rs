@@ -7,51 +7,56 @@ use fearless_simd::Level;
 use super::absent::Absent;
 use super::values::Lane;
 
-/// Costs one step for each place that either end moves, in either direction.
-pub(super) struct Sliding {
-    covered: Range<u32>,
-    counts: Vec<u32>,
-    absent: Absent,
-}
+/// A collection of values, with repeats.
+pub(super) trait Counter {
+    fn add(&mut self, value: u32);
 
-impl Sliding {
-    /// The count of a value in the window. A caller that lowers it restores it before the next move.
-    #[inline(always)]
-    pub(super) fn count(&mut self, value: u32) -> &mut u32 {
-        &mut self.counts[value as usize]
-    }
+    fn remove(&mut self, value: u32);
 
+    /// Replaces the values of the places `old` by those of `new`. Either may be empty.
     #[inline(always)]
-    fn add(&mut self, value: u32) {
-        if value as usize >= self.counts.len() {
-            self.grow(value);
+    fn slide(&mut self, mut old: Range<u32>, new: Range<u32>, value_at: impl Fn(u32) -> u32) {
+        if !(old.start..=old.end).contains(&new.start) || new.end < old.end {
+            old = self.retreat(old, new.clone(), &value_at);
         }
-        let count = &mut self.counts[value as usize];
-        *count += 1;
-        if *count == 1 {
-            self.absent.remove(value);
+        for place in old.end..new.end {
+            self.add(value_at(place));
+        }
+        for place in old.start..new.start {
+            self.remove(value_at(place));
         }
     }
 
-    #[inline(always)]
-    fn remove(&mut self, value: u32) {
-        let count = &mut self.counts[value as usize];
-        *count -= 1;
-        if *count == 0 {
-            self.absent.insert(value);
-        }
-    }
-
-    /// Moves one of several ranges that share the counts. Either may be empty.
-    #[inline(always)]
-    pub(super) fn shift(
+    /// Brings both ends of `old` to where they need only advance to reach `new`.
+    #[inline(never)]
+    fn retreat(
         &mut self,
         old: Range<u32>,
         new: Range<u32>,
         value_at: impl Fn(u32) -> u32,
-    ) {
-        self.covered = old;
-        self.cover(new, value_at);
+    ) -> Range<u32> {
+        if new.end <= old.start || old.end < new.start {
+            old.for_each(|place| self.remove(value_at(place)));
+            return new.start..new.start;
+        }
+        (new.start..old.start).for_each(|place| self.add(value_at(place)));
+        (new.end..old.end).for_each(|place| self.remove(value_at(place)));
+        old.start.min(new.start)..old.end.min(new.end)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Counts {
+    counts: Vec<u32>,
+    pub(super) absent: Absent,
+}
+
+impl Counts {
+    /// The count of a value that has been added. A caller that lowers it restores it before the
+    /// next change.
+    #[inline(always)]
+    pub(super) fn of(&mut self, value: u32) -> &mut u32 {
+        &mut self.counts[value as usize]
     }
 
     /// Zeroes only a little ahead: the vector's unused capacity takes no memory.
@@ -61,45 +66,50 @@ impl Sliding {
         let needed = value as usize + 1;
         self.counts.resize(needed + needed.min(AHEAD), 0);
     }
+}
 
-    /// Brings both ends to where they need only advance to reach `places`.
-    #[inline(never)]
-    fn retreat(&mut self, places: Range<u32>, value_at: impl Fn(u32) -> u32) {
-        let Range { start, end } = self.covered;
-        if places.end <= start || end < places.start {
-            (start..end).for_each(|place| self.remove(value_at(place)));
-            self.covered = places.start..places.start;
-        } else {
-            (places.start..start).for_each(|place| self.add(value_at(place)));
-            (places.end..end).for_each(|place| self.remove(value_at(place)));
-            self.covered = start.min(places.start)..end.min(places.end);
+impl Counter for Counts {
+    #[inline(always)]
+    fn add(&mut self, value: u32) {
+        if value as usize >= self.counts.len() {
+            self.grow(value);
+        }
+        let count = self.of(value);
+        *count += 1;
+        if *count == 1 {
+            self.absent.remove(value);
+        }
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, value: u32) {
+        let count = self.of(value);
+        *count -= 1;
+        if *count == 0 {
+            self.absent.insert(value);
         }
     }
 }
 
+/// Costs one step for each place that either end moves, in either direction.
+pub(super) struct Sliding {
+    covered: Range<u32>,
+    pub(super) counts: Counts,
+}
+
 impl Lane for Sliding {
     fn new(_level: Level) -> Sliding {
-        Sliding { covered: 0..0, counts: Vec::new(), absent: Absent::default() }
+        Sliding { covered: 0..0, counts: Counts::default() }
     }
 
     #[inline(always)]
     fn cover(&mut self, places: Range<u32>, value_at: impl Fn(u32) -> u32) {
-        if !(self.covered.start..=self.covered.end).contains(&places.start)
-            || places.end < self.covered.end
-        {
-            self.retreat(places.clone(), &value_at);
-        }
-        for place in self.covered.end..places.end {
-            self.add(value_at(place));
-        }
-        for place in self.covered.start..places.start {
-            self.remove(value_at(place));
-        }
-        self.covered = places;
+        let old = std::mem::replace(&mut self.covered, places.clone());
+        self.counts.slide(old, places, value_at);
     }
 
     #[inline(always)]
     fn next_absent(&self, start: u32) -> u32 {
-        self.absent.next_from(start)
+        self.counts.absent.next_from(start)
     }
 }

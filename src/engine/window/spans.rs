@@ -65,7 +65,7 @@ pub(super) fn for_each_piece(
         while !block.heaps.is_empty() {
             let visit_block = || {
                 for (piece, first) in block.pieces.iter().zip(block.heaps.clone().step_by(PIECE)) {
-                    job.control.advance(first as f64 / job.bound as f64)?;
+                    job.report(first, 1.0)?;
                     for (spans, first) in piece.chunks(STRETCH).zip((first..).step_by(STRETCH)) {
                         job.control.check()?;
                         visit(first, spans)?;

@@ -2,10 +2,13 @@ use std::collections::BTreeSet;
 
 use fearless_simd::Level;
 
+use super::pinned::Pinned;
+use super::sliding::Counter;
 use super::values::Lane;
-use super::{Earliest, Latest, Sliding};
+use super::{Earliest, Ends, Latest, Method, Roster, Sliding, estimate};
 use crate::engine::testing::assert_agrees;
-use crate::engine::{Request, plan};
+use crate::engine::{Job, Request, plan};
+use crate::game::Shape;
 use crate::table::Column;
 use crate::{Control, Game};
 
@@ -51,6 +54,7 @@ fn each_kind_of_window_agrees_with_the_reference() {
         "take {1.. except triangular} if n % 4 != 0; take 1",
         "to 0..greatest_factor(n) - 1",
         "take 1.. except 4, 9, 26, 30",
+        "take 1.. except semiprimes; to n/3",
         "misere; from 2; take 1.. except 1, 2, squares",
         "take 1..n/2 except primes",
         "take 6*k for k in 1..",
@@ -81,6 +85,58 @@ fn random_windows_agree_with_the_reference() {
         let other = pick(&["", "", "; take 2", "; to n/4"]);
         assert_agrees("window", &format!("{setting}{window}{guard}{other}"), 260);
     }
+}
+
+#[test]
+fn parts_that_would_take_turns_are_one_source_and_agree() {
+    for rule in [
+        "take x for x in 1.. if x % 5 != 1",
+        "misere; from 2; take x for x in 1..n/2 if x % 6 > 1",
+        "take 1..n/2 if n % 2 == 0; take 1..n/3 by 2 if n % 3 == 1; to primes",
+        "to squares; to primes",
+        "misere; from 3; to squarefree; take 4..n/4",
+        "take 1..greatest_factor(n); to primes",
+        "take n % 7..greatest_factor(n) if n % 5 != 0; take 3*k for k in 9..; to n/4..n/3",
+    ] {
+        let (game, control) = (Game::parse(rule).unwrap(), Control::new());
+        let large = Job::new(&game, 1_000_000, Column::Grundy, &control);
+        assert_eq!(
+            Roster::of(&large).map(|roster| roster.parts.len()),
+            Some(game.parts.len()),
+            "{rule}"
+        );
+        assert_agrees("window", rule, 900);
+    }
+}
+
+#[test]
+fn windows_settled_ahead_agree() {
+    for rule in [
+        "to least_factor(n)..greatest_factor(n)",
+        "misere; from 4; to n * (n^2 % 101) / 200..n * (n^3 % 103) / 102",
+        "to n * (n^3 % 89) / 300..n * (n^2 % 97) / 97 if n % 7 != 3; take 1, 5; to n/2",
+    ] {
+        let (game, control) = (Game::parse(rule).unwrap(), Control::new());
+        let (job, part) = (Job::new(&game, 1500, Column::Grundy, &control), &game.parts[0]);
+        let Shape::Window(window) = &part.shape else { panic!("{rule} has no window") };
+        let method = estimate::values(&job, window, &Ends::sample(&job, part, window)).0;
+        assert!(matches!(method, Method::Ahead), "{rule}");
+        assert_agrees("window", rule, job.bound);
+    }
+}
+
+#[test]
+fn a_pinned_value_is_passed_over_and_gets_its_key_back() {
+    let mut keys = Pinned::new(Level::new());
+    keys.set(0, 5);
+    [0, 0, 1].into_iter().for_each(|value| keys.add(value));
+    keys.set(1, 7);
+    assert_eq!((keys.next_free(0), keys.get(0), keys.get(1)), (2, 5, 7));
+    keys.remove(1);
+    assert_eq!((keys.tree.first_at_most(0, 7), keys.tree.first_at_most(0, 6)), (1, 2));
+    keys.clear();
+    keys.remove(0);
+    assert_eq!((keys.next_free(0), keys.get(0)), (1, 0));
 }
 
 #[test]

@@ -120,7 +120,7 @@ fn fill<C: Cell>(
     cells: &mut [C],
 ) -> Option<(u64, u32)> {
     for (&span, heap) in spans.iter().zip(first..) {
-        let moves = span.low <= span.high && tally.cover(heap, span, cells);
+        let moves = !span.is_empty() && tally.cover(heap, span, cells);
         let value = if moves { tally.next_absent(0) } else { moveless };
         if value > C::MAX {
             return Some((heap, value));
@@ -158,8 +158,8 @@ impl<T: Tally> ValueSource for Source<'_, T> {
 
     fn mark(&mut self, heap: u64, values: &Cells, _seen: &mut Seen) {
         let span = self.spans.of(heap);
-        self.moves = span.low <= span.high
-            && with_cells!(values, cells => self.tally.cover(heap, span, cells));
+        self.moves =
+            !span.is_empty() && with_cells!(values, cells => self.tally.cover(heap, span, cells));
     }
 
     fn skips_to_absent(&self) -> bool {

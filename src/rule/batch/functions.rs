@@ -102,7 +102,7 @@ impl Batch<'_> {
         }
         let mut gcds = vec![1; len];
         for (prime, times) in factorize(other as u64) {
-            for power in (1..=times as u32).map(|times| prime.pow(times) as i64) {
+            for power in (1..=times).map(|times| prime.pow(times) as i64) {
                 let skipped = (-step * (first % power)).rem_euclid(power) as usize;
                 let multiples = gcds.iter_mut().skip(skipped).step_by(power as usize);
                 multiples.for_each(|gcd| *gcd *= prime as i64);

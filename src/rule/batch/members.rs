@@ -3,11 +3,14 @@
 //! A batch goes *across* the lanes, with one member of each, or *along* one lane, with many of its
 //! members. Either way the variables stay lines. Only ragged remainders are packed together.
 
+use std::borrow::Cow;
+
 use super::divisors::DivisorLists;
 use super::frame::Frame;
 use super::sets::{Found, Sink, Wanted};
 use super::{Batch, LANES, Numbers, effort};
 use crate::numbers::ones;
+use crate::rule::members::within;
 use crate::rule::{Member, Node, Op, Set, SetKind};
 
 /// With fewer lanes than this, a batch of its own costs more than packing them.
@@ -106,13 +109,23 @@ impl<'a> Batch<'a> {
                 })
             }
             _ if set.position().is_none() && Node::Set(set).is_closed() => {
-                let members = frame.bind(0, &mut self.plain).list(set, wanted.clone()).ok()?;
-                self.charge(self.plain.steps() as usize, effort::plain_step(&Node::Set(set)));
+                let members: Cow<[i64]> = match &set.kind {
+                    SetKind::List(list) => within(list, wanted).into(),
+                    _ => {
+                        let listed =
+                            frame.bind(0, &mut self.plain).list(set, wanted.clone()).ok()?;
+                        self.charge(
+                            self.plain.steps() as usize,
+                            effort::plain_step(&Node::Set(set)),
+                        );
+                        listed.into()
+                    }
+                };
                 if suits_across(frame.len, members.len()) {
                     let mut each = members.iter().map(|x| Numbers::repeat(*x, frame.len));
                     each.try_for_each(|member| outlet.send(self, labels, &member))
                 } else {
-                    let members = members.into();
+                    let members = Numbers::Each(members);
                     lanes.try_for_each(|(_, label)| outlet.along(self, label, &members))
                 }
             }

@@ -97,22 +97,13 @@ fn of_lines<'n>(op: Op, a: Line, b: Line) -> Option<Numbers<'n>> {
 #[inline(always)]
 pub(super) fn each(a: Numbers, b: &Numbers, f: impl Fn(i64, i64) -> i64) -> Vec<i64> {
     let mut out = a.into_vec();
-    match b {
-        _ if let Some(b) = b.shared() => {
-            for a in &mut out {
-                *a = f(*a, b);
-            }
+    if let Some(b) = b.shared() {
+        for a in &mut out {
+            *a = f(*a, b);
         }
-        Numbers::Line(Line { first, step, .. }) => {
-            let mut b = *first;
-            for a in &mut out {
-                (*a, b) = (f(*a, b), b.wrapping_add(*step));
-            }
-        }
-        Numbers::Each(b) => {
-            for (a, b) in out.iter_mut().zip(b.iter()) {
-                *a = f(*a, *b);
-            }
+    } else {
+        for (a, b) in out.iter_mut().zip(b.listed().iter()) {
+            *a = f(*a, *b);
         }
     }
     out

@@ -1,0 +1,101 @@
+//! How a window's ends move, judged from a sample of heaps.
+
+use crate::engine::Job;
+use crate::game::{HeapRange, Part, Window};
+use crate::rule::Batch;
+
+/// The sample: runs of consecutive heaps, spread over the table.
+const RUNS: u64 = 8;
+const RUN_LENGTH: u64 = 256;
+/// Nanoseconds to cut one window down to the legal heaps.
+const CLIPPING: f64 = 6.0;
+const CLIPPING_WITH_STEP: f64 = 20.0;
+
+pub(super) struct Ends {
+    pub(super) step: u64,
+    /// What working out one heap's ends takes.
+    pub(super) nanoseconds: f64,
+    /// Each run's first heap, and its windows.
+    runs: Vec<(u64, Vec<HeapRange>)>,
+}
+
+/// Means over the sampled heaps, in places. A heap without a window is passed over.
+#[derive(Default)]
+pub(super) struct Motion {
+    /// How far the high end moves from one heap to the next.
+    pub(super) high: f64,
+    /// The steps that counting takes.
+    pub(super) counted: f64,
+    /// The largest amount that may be taken.
+    pub(super) reach: f64,
+    /// Whether the low end stays within one step of the same heap throughout.
+    pub(super) anchored: bool,
+}
+
+impl Ends {
+    pub(super) fn sample(job: &Job, part: &Part, window: &Window) -> Ends {
+        let (first, end, mut batch) = (job.game.from + 1, job.bound + 1, Batch::new());
+        let run = |run| {
+            let start = first + (end - first).saturating_sub(RUN_LENGTH) / RUNS * (run + 1);
+            // The real run reports any error.
+            let spans = part.spans(job.game, start..end.min(start + RUN_LENGTH), &mut batch);
+            (start, spans.unwrap_or_default())
+        };
+        let (step, runs) = (super::step(job, window), (0..RUNS).map(run).collect());
+        let clipping = if step == 1 { CLIPPING } else { CLIPPING_WITH_STEP };
+        Ends {
+            step,
+            nanoseconds: clipping + batch.nanoseconds() / (RUNS * RUN_LENGTH) as f64,
+            runs,
+        }
+    }
+
+    fn spans(&self) -> impl Iterator<Item = &HeapRange> {
+        self.runs.iter().flat_map(|(_, spans)| spans)
+    }
+
+    pub(super) fn motion(&self) -> Motion {
+        let (mut motion, share) = (Motion::default(), 1.0 / self.spans().count().max(1) as f64);
+        let (mut lowest, mut highest) = (u64::MAX, 0);
+        for (start, spans) in &self.runs {
+            let mut last = None;
+            for (&span, heap) in spans.iter().zip(*start..).filter(|(span, _)| !span.is_empty()) {
+                (lowest, highest) = (lowest.min(span.low), highest.max(span.low));
+                let last = last.replace(span).unwrap_or(span);
+                motion.reach += (heap - span.low) as f64 * share;
+                motion.high += (span.high.abs_diff(last.high) / self.step) as f64 * share;
+                motion.counted +=
+                    self.slid(last, span).min(self.len(last) + self.len(span)) as f64 * share;
+            }
+        }
+        Motion { anchored: highest.saturating_sub(lowest) < self.step, ..motion }
+    }
+
+    /// The steps that counting takes for a heap, if it starts from the window `gap` heaps before.
+    pub(super) fn counted_apart(&self, gap: usize) -> f64 {
+        let pairs =
+            || self.runs.iter().flat_map(|(_, spans)| spans.iter().zip(spans.iter().skip(gap)));
+        let counted = |(&old, &new): (&HeapRange, &HeapRange)| {
+            let afresh = self.len(old) + self.len(new);
+            let may_slide =
+                !old.is_empty() && !new.is_empty() && old.low % self.step == new.low % self.step;
+            if may_slide { afresh.min(self.slid(old, new)) } else { afresh }
+        };
+        pairs().map(counted).sum::<u64>() as f64 / pairs().count().max(1) as f64
+    }
+
+    /// Whether, within one run, some heaps have a window and some have none.
+    pub(super) fn is_intermittent(&self) -> bool {
+        self.runs.iter().any(|(_, spans)| {
+            spans.iter().any(HeapRange::is_empty) && !spans.iter().all(HeapRange::is_empty)
+        })
+    }
+
+    fn len(&self, span: HeapRange) -> u64 {
+        if span.is_empty() { 0 } else { (span.high - span.low) / self.step + 1 }
+    }
+
+    fn slid(&self, old: HeapRange, new: HeapRange) -> u64 {
+        (old.low.abs_diff(new.low) + old.high.abs_diff(new.high)) / self.step
+    }
+}
