@@ -111,6 +111,19 @@ static number digits(number bound) {
     RETURN_SUM_OF_VALUES(uint8_t, for (number r = n; r; r /= 10) if (r % 10) SEE(g[n - r % 10]));
 }
 
+static number substrings(number bound) {
+    RETURN_SUM_OF_VALUES(uint8_t, for (uint32_t r = (uint32_t)n; r; r /= 10)
+        for (uint32_t p = 10; p / 10 <= r; p *= 10) if (r % p) SEE(g[n - r % p]));
+}
+
+static number quotients(number bound) {
+    RETURN_SUM_OF_VALUES(uint8_t, for (int d = 2; n && d <= 6; d++) SEE(g[n / d]));
+}
+
+static number overlapping_heaps(number bound) {
+    RETURN_SUM_OF_VALUES(uint16_t, for (number b = 1; b <= n / 2; b++) SEE(g[n - 2 * b] ^ g[n - b]));
+}
+
 static number at_most_half(number bound) {
     RETURN_SUM_OF_VALUES(uint32_t, for (number k = 1; k <= n / 2; k++) SEE(g[n - k]));
 }
@@ -126,6 +139,9 @@ static number solve(const char *game, number n) {
     if (!strcmp(game, "square-values")) return subtraction_values(n, squares(n));
     if (!strcmp(game, "prime-values")) return subtraction_values(n, moves_where(n, is_prime));
     if (!strcmp(game, "digit-values")) return digits(n);
+    if (!strcmp(game, "substring-values")) return substrings(n);
+    if (!strcmp(game, "quotient-values")) return quotients(n);
+    if (!strcmp(game, "overlap-values")) return overlapping_heaps(n);
     if (!strcmp(game, "half-values")) return at_most_half(n);
     if (!strcmp(game, "split-values")) return grundys_game(n);
     return -1;
