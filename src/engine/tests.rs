@@ -71,6 +71,8 @@ const ONE_HEAP: &[&str] = &[
     "to n % k for k in #..n",
     "to least_factor(n)..greatest_factor(n)",
     "to squarefree",
+    "to x/2 for x in n - ##..n - # if x % 3 == 0 or is_prime(x)",
+    "take p for p in primes if p >= n % ## and p <= n/# and p != #",
 ];
 const SEVERAL_HEAPS: &[&str] = &[
     "split",
@@ -191,4 +193,18 @@ fn a_cancelled_run_stops() {
     let stopper = control.clone();
     let error = plan.run(&control.with_progress(move |_| stopper.cancel())).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Cancelled);
+}
+
+#[test]
+fn a_small_change_to_a_rule_does_not_make_its_plan_quadratic() {
+    for rule in [
+        "to x/2 for x in n - 5..n if x % 3 == 0",
+        "take x for x in 1..digit_sum(n) if is_prime(x)",
+        "to least_factor(n)..greatest_factor(n)",
+    ] {
+        let (game, control) = (Game::parse(rule).unwrap(), Control::new());
+        let request = Request { bound: Some(1_000_000), column: Column::Grundy, engine: None };
+        let cost = plan(&game, &request, &control).unwrap().cost;
+        assert!(cost.growth < 1.3 && cost.parallel < 1.0, "{rule}: {cost:?}");
+    }
 }

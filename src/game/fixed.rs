@@ -6,7 +6,7 @@ use super::fill;
 use crate::control::Control;
 use crate::error::Result;
 use crate::numbers::Bits;
-use crate::rule::{Batch, Bounds, Evaluator, Set, SetKind};
+use crate::rule::{Batch, Bounds, Evaluator, Extent, Set, SetKind};
 
 /// A finite set with more members than this is treated like an endless one.
 const MOST_FINITE_MEMBERS: u64 = 1 << 22;
@@ -58,6 +58,12 @@ impl FixedSet {
     /// About how long one core takes over [`bits`](Self::bits).
     pub(crate) fn bits_seconds(&self, limit: u64) -> f64 {
         bits_seconds(&self.definition, limit.min(i64::MAX as u64) as i64)
+            + self.filter_seconds(limit)
+    }
+
+    /// The part of that which goes on filters, and which [`members`](Self::members) takes too.
+    pub(crate) fn filter_seconds(&self, limit: u64) -> f64 {
+        filter_seconds(&self.definition, limit.min(i64::MAX as u64) as i64)
     }
 
     /// The members up to `limit`, ascending.
@@ -83,21 +89,44 @@ impl FixedSet {
 fn bits_seconds(set: &Set, limit: i64) -> f64 {
     const SIEVING_A_NUMBER: f64 = 0.3e-9;
     const A_TURN: f64 = 8e-9;
-    const TRIED_TURNS: usize = 512;
     match &set.kind {
         SetKind::Named(_) => limit as f64 * SIEVING_A_NUMBER,
         SetKind::Union(sets) => sets.iter().map(|set| bits_seconds(set, limit)).sum(),
         SetKind::Except(kept, dropped) => bits_seconds(kept, limit) + bits_seconds(dropped, limit),
-        SetKind::Loop(each) if let Some(filter) = &each.filter => {
-            let (mut batch, turns) =
-                (Batch::new().within(SAMPLED as u64), count_near(&each.source, limit));
-            let tried: Vec<i64> = (turns as i64 / 2..).take(TRIED_TURNS).collect();
-            // Only the effort matters here, not whether the filter fails.
-            let _ = batch.numbers(filter, &[(each.var, &tried)]);
-            turns * (A_TURN + 1e-9 * batch.nanoseconds() / TRIED_TURNS as f64)
-        }
+        SetKind::Loop(each) if each.filter.is_some() => count_near(&each.source, limit) * A_TURN,
         _ => count_near(set, limit) * A_TURN,
     }
+}
+
+fn filter_seconds(set: &Set, limit: i64) -> f64 {
+    /// A filter is tried on this many turns, from each of these two.
+    const TRIED: i64 = 32;
+    const EARLY: i64 = 64;
+    const LATE: i64 = 512;
+    const MOST_STEPS: u64 = 1 << 16;
+    let (each, filter) = match &set.kind {
+        SetKind::Union(sets) => return sets.iter().map(|set| filter_seconds(set, limit)).sum(),
+        SetKind::Except(kept, dropped) => {
+            return filter_seconds(kept, limit) + filter_seconds(dropped, limit);
+        }
+        SetKind::Loop(each) if let Some(filter) = &each.filter => (each, filter),
+        _ => return 0.0,
+    };
+    let [early, late] = [EARLY, LATE].map(|first| {
+        let (mut batch, turns) =
+            (Batch::new().within(MOST_STEPS), Vec::from_iter(first..first + TRIED));
+        // Only the effort matters here, not whether the filter fails.
+        let _ = batch.numbers(filter, &[(each.var, &turns)]);
+        1e-9 * (batch.nanoseconds() + 1.0) / TRIED as f64
+    });
+    let extent =
+        each.rising.then(|| Extent::of(each, &(0..=limit), Bounds::default()).ok()).flatten();
+    let turns = count_near(&each.source, extent.map_or(limit, |extent| *extent.turns.end()).max(0));
+    // A filter with a loop of its own slows down as the turns go on.
+    let growth = Some((late / early).log((LATE / EARLY) as f64))
+        .filter(|growth| *growth > 0.4)
+        .unwrap_or(0.0);
+    turns * late * (turns / LATE as f64).powf(growth) / (1.0 + growth)
 }
 
 fn count_near(set: &Set, limit: i64) -> f64 {

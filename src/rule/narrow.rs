@@ -93,6 +93,7 @@ impl Narrowing {
                 {
                     return None;
                 }
+                // The batch evaluator finds these two ends in the list by binary search.
                 let above =
                     first.constant().is_none().then(|| x.clone().join(Op::Ge, first.clone()));
                 let below = last.clone().map(|last| x.clone().join(Op::Le, last));

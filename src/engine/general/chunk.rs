@@ -8,7 +8,7 @@ use crate::table::Cell;
 /// Stands for no heap in a `Late`.
 pub(super) const NO_HEAP: u32 = u32::MAX;
 
-/// Any other option. A position with several heaps in the block takes several.
+/// An option that waits for the mex pass on its own. A position with several heaps in the block takes several.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Late {
     pub(super) lane: u16,
@@ -26,7 +26,7 @@ pub(super) struct Chunk {
     /// For each lane, `words` words: the values of options below the block.
     pub(super) far: Vec<u64>,
     pub(super) words: usize,
-    /// For each lane, bit a says that taking a is a move.
+    /// For each lane, bit a says that taking a, which is below 64, is a move.
     pub(super) near: Vec<u64>,
     /// Moves that most lanes make into the block: for each lane the amount taken, or 0 for none.
     pub(super) amounts: Vec<Vec<u32>>,

@@ -110,7 +110,7 @@ impl<K: Known + ?Sized> Lister<'_, K> {
             Line { first: heaps.start as i64, step: 1, len: (heaps.end - heaps.start) as usize };
         let wanted = listing.wanted(heaps.end - 1, job.game.from);
         let mut batch = Batch::on(job.level, &job.control).within(most);
-        let steps = batch.members(set, line, &wanted, most, &mut |lanes, found| {
+        let steps = batch.members(set, line, &wanted, &mut |lanes, found| {
             filling.add(*verb, *strict, lanes, found)
         })?;
         filling.load.steps += steps;

@@ -104,7 +104,7 @@ pub(super) fn outcomes(job: &Job, set: &FixedSet, whole: bool) -> Cost {
     };
     Cost {
         serial: heaps * (if whole { TURN / 3.0 } else { TURN } + 2.0 * short * OVERLAY),
-        parallel: heaps * (moves - short) * each,
+        parallel: heaps * (moves - short) * each + set.filter_seconds(job.bound),
         bytes: 32.0 * set.count_near(job.bound) + if whole { job.bound as f64 / 8.0 } else { 0.0 },
         growth: 1.0 + growth,
     }
@@ -120,7 +120,7 @@ pub(super) fn values(job: &Job, set: &FixedSet, whole: bool) -> Cost {
     if !suits_tiles(max, (moves - short) as usize) {
         return Cost {
             serial: heaps * (TURN + moves * if max < u64::BITS { DIRECT } else { DIRECT_AND_WIDE }),
-            parallel: 0.0,
+            parallel: set.filter_seconds(job.bound),
             bytes,
             growth: 1.0 + growth,
         };
@@ -129,7 +129,7 @@ pub(super) fn values(job: &Job, set: &FixedSet, whole: bool) -> Cost {
     let each = (rows + FETCH_ROWS) as f64 * ROW;
     Cost {
         serial: heaps * (TURN + (short + rows as f64) * AT_HAND + (medium - short) * each),
-        parallel: heaps * (moves - medium) * each,
+        parallel: heaps * (moves - medium) * each + set.filter_seconds(job.bound),
         bytes: bytes + (rows * values::BLOCK) as f64,
         growth: 1.0 + growth,
     }

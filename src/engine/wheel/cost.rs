@@ -15,6 +15,9 @@ use crate::table::Column;
 /// A trial of this many heaps and values takes a few milliseconds.
 const TRIAL_HEAPS: u64 = 1 << 15;
 const TRIAL_VALUES: u32 = 40;
+/// It has fewer heaps if the set's filters would take longer than this.
+const TRIAL_FILTER_SECONDS: f64 = 0.02;
+const FEWEST_TRIAL_HEAPS: u64 = 256;
 /// A trial ends early once its values have listed this many heaps, since those make it slow.
 const TRIAL_LOAD: usize = 4096;
 
@@ -54,7 +57,10 @@ struct Trial {
 
 impl Trial {
     fn run(job: &Job, set: &FixedSet, most_values: u32) -> Result<Trial> {
-        let heaps = TRIAL_HEAPS.min(job.heaps() as u64);
+        let mut heaps = TRIAL_HEAPS.min(job.heaps() as u64);
+        while heaps > FEWEST_TRIAL_HEAPS && set.filter_seconds(heaps) > TRIAL_FILTER_SECONDS {
+            heaps /= 2;
+        }
         let moves = Moves::new(set, heaps, &job.control)?;
         let mut layers = Layers::new(job, &moves, 0..heaps);
         let [mut valued, mut early, mut values, mut wheeled, mut irregular] = [0.0; 5];
@@ -134,8 +140,10 @@ fn priced(
     nanoseconds: impl Fn(f64) -> f64,
 ) -> Cost {
     let seconds = 1e-9 * nanoseconds(job.heaps());
-    let growth = (nanoseconds(2.0 * job.heaps()) / nanoseconds(job.heaps())).log2().max(1.0);
-    let parallel = seconds * (1.0 - serial) + set.bits_seconds(job.bound);
+    let listing = set.bits_seconds(job.bound);
+    let doubled = 1e-9 * nanoseconds(2.0 * job.heaps()) + set.bits_seconds(2 * job.bound);
+    let growth = (doubled / (seconds + listing)).log2().max(1.0);
+    let parallel = seconds * (1.0 - serial) + listing;
     Cost { serial: seconds * serial, parallel, bytes: bytes + job.heaps() / 8.0, growth }
 }
 

@@ -17,11 +17,13 @@ const COUNT_STEP: f64 = 2.0;
 const TREE_STEP: f64 = 20.0;
 /// Mostly the first touch of its memory, and the wider cells that large values need.
 const NEW_ENTRY: f64 = 20.0;
-const AHEAD: f64 = 150.0;
+const SEARCH_OF_HISTORY: f64 = 600.0;
 const HOLE_STEP: f64 = 4.0;
 const ALL_BUT_STEP: f64 = 3.0;
 /// The steps of the all-but method for a heap that wakes no value.
 const ALL_BUT_STEPS: f64 = 15.0;
+/// What a history takes for each value.
+const HISTORY_BYTES: f64 = 100.0;
 /// What an empty lane takes, in bytes.
 const LANE_BYTES: f64 = 250.0;
 
@@ -33,7 +35,7 @@ pub(super) enum Method<'a> {
     Sliding,
     Latest,
     Earliest,
-    Ahead,
+    History,
     Holed(&'a FixedSet),
     AllBut(&'a FixedSet),
 }
@@ -57,7 +59,7 @@ pub(super) fn values<'a>(job: &Job, window: &'a Window, ends: &Ends) -> (Method<
         methods.push((Method::Sliding, counting, 0.0));
         methods.push((Method::Latest, TREE_STEP * (1.0 + motion.high.max(1.0)), 0.0));
         methods.extend(motion.anchored.then_some((Method::Earliest, TREE_STEP, 0.0)));
-        methods.extend((step == 1).then_some((Method::Ahead, AHEAD, 20.0)));
+        methods.push((Method::History, SEARCH_OF_HISTORY, 24.0 + HISTORY_BYTES * entries / heaps));
     }
     let cheapest = methods.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
     let (method, time, bytes) = cheapest.expect("counting always applies");
@@ -65,7 +67,7 @@ pub(super) fn values<'a>(job: &Job, window: &'a Window, ends: &Ends) -> (Method<
         serial: (heaps * time + entries * NEW_ENTRY) * NANOSECOND,
         parallel: heaps * ends.nanoseconds * NANOSECOND,
         bytes: heaps * bytes + entries * 4.2 + lanes * LANE_BYTES,
-        growth: growth(job, time),
+        growth: if let Method::History = method { 1.1 } else { growth(job, time) },
     };
     (method, cost)
 }

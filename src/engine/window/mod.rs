@@ -5,7 +5,7 @@
 //!
 //! - ends that move a little: a count of each value ([`sliding`]);
 //! - one end that jumps: a tree over each value's last or first occurrence ([`jumping`]);
-//! - two ends that jump: the same tree, asked as each window's last heap is finished ([`ahead`]);
+//! - two ends that jump: such a tree with its past ([`history`]);
 //! - a step: one such summary for each residue ([`values`]);
 //! - holes: taken out of the counts ([`holes`]), or watched for by each value ([`all_but`]);
 //! - several windows or sets of targets in one rule: counted together ([`union`]);
@@ -16,10 +16,10 @@
 //! only costs time.
 
 mod absent;
-mod ahead;
 mod all_but;
 mod bit_tree;
 mod estimate;
+mod history;
 mod holes;
 mod jumping;
 mod min_tree;
@@ -34,9 +34,9 @@ mod targets;
 mod union;
 mod values;
 
-use ahead::Ahead;
 use all_but::AllBut;
 use estimate::Method;
+use history::History;
 use holes::Holed;
 use jumping::{Earliest, Latest};
 use motion::Ends;
@@ -125,7 +125,7 @@ fn offer_values<'a, T: Task<'a>>(
         Method::Sliding => run_lanes::<T, Sliding>(job, part, step),
         Method::Latest => run_lanes::<T, Latest>(job, part, step),
         Method::Earliest => run_lanes::<T, Earliest>(job, part, step),
-        Method::Ahead => T::run(job, part, Ahead::new(job, part)?),
+        Method::History => run_lanes::<T, History>(job, part, step),
         Method::Holed(holes) => {
             T::run(job, part, Holed::new(&holes.members(job.bound, &quiet)?, step, job.level))
         }

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use super::pinned::Pinned;
 use super::sliding::Counter;
 use super::values::Lane;
-use super::{Earliest, Ends, Latest, Method, Roster, Sliding, estimate};
+use super::{Earliest, Ends, History, Latest, Method, Roster, Sliding, estimate};
 use crate::engine::testing::assert_agrees;
 use crate::engine::{Job, Request, plan};
 use crate::game::Shape;
@@ -40,6 +40,7 @@ fn lanes_are_exact_for_any_motion() {
     assert_exact_for_any_motion::<Sliding>();
     assert_exact_for_any_motion::<Latest>();
     assert_exact_for_any_motion::<Earliest>();
+    assert_exact_for_any_motion::<History>();
 }
 
 #[test]
@@ -110,17 +111,16 @@ fn parts_that_would_take_turns_are_one_source_and_agree() {
 }
 
 #[test]
-fn windows_settled_ahead_agree() {
+fn windows_with_two_jumping_ends_agree() {
     for rule in [
-        "to least_factor(n)..greatest_factor(n)",
         "misere; from 4; to n * (n^2 % 101) / 200..n * (n^3 % 103) / 102",
         "to n * (n^3 % 89) / 300..n * (n^2 % 97) / 97 if n % 7 != 3; take 1, 5; to n/2",
     ] {
         let (game, control) = (Game::parse(rule).unwrap(), Control::new());
-        let (job, part) = (Job::new(&game, 1500, Column::Grundy, &control), &game.parts[0]);
+        let (job, part) = (Job::new(&game, 3500, Column::Grundy, &control), &game.parts[0]);
         let Shape::Window(window) = &part.shape else { panic!("{rule} has no window") };
         let method = estimate::values(&job, window, &Ends::sample(&job, part, window)).0;
-        assert!(matches!(method, Method::Ahead), "{rule}");
+        assert!(matches!(method, Method::History), "{rule}");
         assert_agrees("window", rule, job.bound);
     }
 }

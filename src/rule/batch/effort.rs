@@ -16,6 +16,7 @@ pub(super) const VECTOR_DIVISION: f64 = 0.8;
 pub(super) const SCALAR: f64 = 3.0;
 /// Sorting a lane by a condition, or copying one of its numbers.
 pub(super) const MOVE: f64 = 0.6;
+pub(super) const BINARY_SEARCH: f64 = 20.0;
 pub(super) const SIEVE: f64 = 15.0;
 /// One member in the plain evaluator, without the arithmetic.
 pub(super) const PLAIN_STEP: f64 = 10.0;

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::divisors::DivisorLists;
 use super::frame::Frame;
-use super::sets::{Found, Sink, Wanted};
+use super::sets::{Found, NumberSink, Sink, Wanted};
 use super::{Batch, LANES, Numbers, effort};
 use crate::numbers::ones;
 use crate::rule::members::within;
@@ -137,6 +137,35 @@ impl<'a> Batch<'a> {
                 })
             }
         }?;
+        outlet.flush(self)
+    }
+
+    /// For each lane, the members of `sorted` from its first end to its second.
+    pub(super) fn list_between(
+        &mut self,
+        sorted: &[i64],
+        [lows, highs]: &[Numbers; 2],
+        sink: NumberSink<'_, 'a>,
+    ) -> Option<()> {
+        let len = lows.len();
+        let mut places = |ends: &Numbers, is_before: fn(&i64, &i64) -> bool| {
+            let place = |end: &i64| sorted.partition_point(|x| is_before(x, end)) as i64;
+            if let Some(end) = ends.shared() {
+                return Numbers::repeat(place(&end), len);
+            }
+            self.charge(len, effort::BINARY_SEARCH);
+            Numbers::plainest(ends.listed().iter().map(place).collect::<Vec<_>>())
+        };
+        let (starts, ends) = (places(lows, i64::lt), places(highs, i64::le));
+        let counts = self.binary(Op::Sub, ends, &starts)?;
+        let (counts, sorted) =
+            (self.extreme(false, counts, &Numbers::repeat(0, len)), Numbers::Each(sorted.into()));
+        let sink = &mut |batch: &mut Batch<'a>, lanes: &Numbers, found: Found| match found {
+            Found::Numbers(places) => sink(batch, lanes, &sorted.select(places)),
+            _ => None,
+        };
+        let outlet = &mut Outlet { lanes: Vec::new(), members: Vec::new(), sink };
+        self.list_ranges(&Numbers::indices(len), &starts, &counts, 1, outlet)?;
         outlet.flush(self)
     }
 

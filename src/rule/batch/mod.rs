@@ -33,7 +33,8 @@ pub(crate) struct Batch<'a> {
     level: Level,
     plain: Evaluator<'a>,
     control: Option<&'a Control>,
-    /// How many more members the present listing may run through.
+    /// How many members one call may run through, and how many more the present call may.
+    most_steps: u64,
     steps_left: u64,
     /// The sum of the [`effort`] of every step so far.
     nanoseconds: f64,
@@ -41,8 +42,8 @@ pub(crate) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub(crate) fn new() -> Batch<'a> {
-        let (level, plain) = (Level::new(), Evaluator::new());
-        Batch { level, plain, control: None, steps_left: 0, nanoseconds: 0.0 }
+        let (level, plain, most_steps) = (Level::new(), Evaluator::new(), super::MOST_STEPS);
+        Batch { level, plain, control: None, most_steps, steps_left: 0, nanoseconds: 0.0 }
     }
 
     pub(crate) fn reading(reader: Reader<'a>) -> Batch<'a> {
@@ -51,12 +52,13 @@ impl<'a> Batch<'a> {
 
     pub(crate) fn on(level: Level, control: &'a Control) -> Batch<'a> {
         let plain = Evaluator::new().under(control);
-        Batch { level, plain, control: Some(control), steps_left: 0, nanoseconds: 0.0 }
+        Batch { level, plain, control: Some(control), ..Batch::new() }
     }
 
-    /// Has the plain evaluator give up on a lane after `most_steps` members.
+    /// Gives up after `most_steps` members: for all lanes together, and then for any lane that is
+    /// left to the plain evaluator.
     pub(crate) fn within(self, most_steps: u64) -> Batch<'a> {
-        Batch { plain: self.plain.within(most_steps), ..self }
+        Batch { plain: self.plain.within(most_steps), most_steps, ..self }
     }
 
     /// About how long the work so far takes one core. No clock has a part in it.
@@ -74,7 +76,7 @@ impl<'a> Batch<'a> {
     pub(crate) fn numbers(&mut self, expr: &Expr, columns: &[(Var, &[i64])]) -> Result<Vec<i64>> {
         let columns = columns.iter().map(|(var, column)| (*var, Numbers::plainest(*column)));
         let frame = Frame::new(columns.collect());
-        self.steps_left = super::MOST_STEPS;
+        self.steps_left = self.most_steps;
         match self.evaluate(expr, &frame) {
             Some(numbers) => Ok(numbers.into_vec()),
             None => self.lane_by_lane(Node::Expr(expr), &frame, |plain, _| plain.number(expr)),

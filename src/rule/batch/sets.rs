@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::operators::each;
 use super::{Batch, Line, Numbers, effort};
 use crate::rule::members::MOST_HEAPS;
-use crate::rule::{Extent, Heaps, Loop, Set, SetKind, Var};
+use crate::rule::{ExprKind, Extent, Heaps, Loop, Op, Set, SetKind, Var};
 
 /// Members, one entry for each of the lanes that come with them.
 #[derive(Clone, Copy)]
@@ -24,32 +24,32 @@ pub(crate) enum Found<'a> {
 
 /// Takes members with their lanes, or gives up with `None`.
 pub(super) type Sink<'s, 'a> = &'s mut dyn FnMut(&mut Batch<'a>, &Numbers, Found) -> Option<()>;
-type NumberSink<'s, 'a> = &'s mut dyn FnMut(&mut Batch<'a>, &Numbers, &Numbers) -> Option<()>;
+pub(super) type NumberSink<'s, 'a> =
+    &'s mut dyn FnMut(&mut Batch<'a>, &Numbers, &Numbers) -> Option<()>;
 pub(super) type Wanted = RangeInclusive<i64>;
 
 impl<'a> Batch<'a> {
     /// Gives `sink` at least the members of `set` within `wanted`, for each of `heaps`, with their
     /// index in `heaps`. Returns the members run through. After `None` the listing is incomplete:
-    /// it failed, or took over `most_steps`.
+    /// it failed, or took too many steps.
     pub(crate) fn members(
         &mut self,
         set: &Set,
         heaps: Line,
         wanted: &Wanted,
-        most_steps: u64,
         sink: &mut dyn FnMut(&Numbers, Found) -> Option<()>,
     ) -> Option<u64> {
         let frame =
             Frame::new(vec![(Var::HEAP, Numbers::line(heaps.first, heaps.step, heaps.len))]);
         let lanes = Numbers::indices(frame.len);
-        self.steps_left = most_steps;
+        self.steps_left = self.most_steps;
         match self.masks(set, &frame) {
             Some(masks) => sink(&lanes, Found::Masks(&masks)),
             None => {
                 self.list(set, &frame, &lanes, wanted, &mut |_, lanes, found| sink(lanes, found))
             }
         }?;
-        Some(most_steps - self.steps_left)
+        Some(self.most_steps - self.steps_left)
     }
 
     /// `labels` has, for each lane of `frame`, the number by which `sink` knows it.
@@ -90,7 +90,7 @@ impl<'a> Batch<'a> {
                 })
             }
             SetKind::Loop(each) if let Some(turns) = self.turns(each, frame, wanted) => self
-                .list_numbers(&each.source, frame, &turns, &mut |batch, lanes, turns| {
+                .list_turns(each, frame, &turns, &mut |batch, lanes, turns| {
                     let inner = batch.select(frame, lanes).with(each.var, turns.borrowed());
                     let Some(filter) = &each.filter else {
                         return batch.list(&each.body, &inner, &labels.select(lanes), wanted, sink);
@@ -145,6 +145,29 @@ impl<'a> Batch<'a> {
             Found::Numbers(_) => Some(()),
             _ => None,
         })
+    }
+
+    /// The loop's source, without the part of a list that the filter's first conditions cut off.
+    fn list_turns(
+        &mut self,
+        each: &Loop,
+        frame: &Frame,
+        turns: &Wanted,
+        sink: NumberSink<'_, 'a>,
+    ) -> Option<()> {
+        let (SetKind::List(list), Some(filter)) = (&each.source.kind, &each.filter) else {
+            return self.list_numbers(&each.source, frame, turns, sink);
+        };
+        let conditions =
+            if let ExprKind::All(all) = &filter.kind { all } else { std::slice::from_ref(filter) };
+        let mut ends = [i64::MIN, i64::MAX].map(|end| Numbers::repeat(end, frame.len));
+        for condition in conditions {
+            let ExprKind::Binary(op @ (Op::Ge | Op::Le), x, end) = &condition.kind else { break };
+            let is_end = x.is_var(each.var) && !end.mentions(each.var);
+            let Some(end) = is_end.then(|| self.evaluate(end, frame)).flatten() else { break };
+            ends[usize::from(*op == Op::Le)] = end;
+        }
+        self.list_between(list, &ends, sink)
     }
 
     fn add_columns<'f>(
