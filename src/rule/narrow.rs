@@ -118,9 +118,7 @@ impl Narrowing {
         };
         let end =
             i64::try_from(turns.high).ok().filter(|_| turns.high < self.bounds.of(last).high)?;
-        let ends = vec![Set::one(last.clone()), Set::one(Expr::number(end, &last.span))];
-        let kind = ExprKind::Reduce(Reducer::Min, Set::union(ends, &last.span).into());
-        let last = Some(Expr { kind, span: last.span.clone() });
+        let last = Some(last.clone().extreme(Reducer::Min, Expr::number(end, &last.span)));
         let source =
             each.source.with(SetKind::Range { first: first.clone(), last, step: step.clone() });
         Some(Loop { source, ..each.clone() })

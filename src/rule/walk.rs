@@ -1,6 +1,6 @@
 //! Building, searching and rewriting checked trees.
 
-use super::{Expr, ExprKind, Heaps, Op, Set, SetKind, Var, arithmetic};
+use super::{Expr, ExprKind, Heaps, Op, Reducer, Set, SetKind, Var, arithmetic};
 use crate::error::Span;
 
 /// A node of a tree, by reference or by mutable reference.
@@ -137,6 +137,16 @@ impl Expr {
             Expr { span: self.span.clone(), kind: ExprKind::Binary(op, self.into(), right.into()) };
         joined.fold();
         joined
+    }
+
+    /// The `min` or `max` of this and `other`.
+    pub(crate) fn extreme(self, reducer: Reducer, other: Expr) -> Expr {
+        let span = other.span.clone();
+        if let Some((a, b)) = self.constant().zip(other.constant()) {
+            return Expr::number(if reducer == Reducer::Min { a.min(b) } else { a.max(b) }, &span);
+        }
+        let both = Set::union(vec![Set::one(self), Set::one(other)], &span);
+        Expr { kind: ExprKind::Reduce(reducer, both.into()), span }
     }
 
     pub(crate) fn negated(self) -> Expr {

@@ -83,11 +83,11 @@ fn of_listing(job: &Job, mut listings: Listings) -> Cost {
     });
     let cost = Cost { bytes: BYTES.min(work.steps * 16.0), ..work.cost };
     // The probes saw only zeros. Values too many for a heap's bitset make its options late.
-    let is_wide = || {
-        job.column == Column::Grundy
-            && pace.words(job.largest_value() as u32) * 64 < job.largest_value() as usize
-    };
-    if cost.seconds() < WORTH_A_SAMPLE || !is_wide() {
+    let is_wide = |largest: f64| pace.words(largest as u32) * 64 < largest as usize;
+    if cost.seconds() < WORTH_A_SAMPLE
+        || job.column != Column::Grundy
+        || !is_wide(job.largest_value())
+    {
         return cost;
     }
     let options = 1e-9 * work.steps.max(job.heaps()) * options_a_step;

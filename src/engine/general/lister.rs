@@ -139,9 +139,9 @@ impl<K: Known + ?Sized> Lister<'_, K> {
                 filling.add_sum(lane, unpaired.map(|(heap, _)| *heap));
             })?;
             let (load, steps) = (&mut filling.load, evaluator.steps().max(options));
-            *load = [*load, Load { options, steps, nanoseconds: steps as f64 * step }]
-                .into_iter()
-                .sum();
+            load.options += options;
+            load.steps += steps;
+            load.nanoseconds += steps as f64 * step;
             if self.budget.is_some_and(|budget| load.steps > budget) {
                 return Err(Error::too_large("the listing is over its budget"));
             }

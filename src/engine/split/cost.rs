@@ -33,18 +33,18 @@ pub(super) fn estimate(job: &Job, digits: &Digits, cuts: Cuts) -> Cost {
     if job.heaps() <= (LISTED_BLOCKS * BLOCK) as f64 {
         return listing(job, digits, None, job.heaps().sqrt());
     }
-    let judge = |sample: Option<&Table>| {
-        let repeat = sample.and_then(|sample| Repeat::find(sample, cuts));
-        match sample {
-            Some(sample) if repeat.is_none() && !digits.need_sets() => {
-                searching(job.heaps(), sample, &digits.fixed.two, cuts)
-            }
-            _ => listing(job, digits, repeat, job.largest_value()),
-        }
-    };
+    let with_repeat = |sample| (sample, Repeat::find(sample, cuts));
     // The rare heaps of a sparse space can take tens of thousands of heaps to die out, or to return.
-    let is_settled = job.sample().is_some_and(|sample| Repeat::find(sample, cuts).is_some());
-    judge((!is_settled).then(|| job.long_sample()).flatten().or(job.sample()))
+    let judged = match job.sample().map(with_repeat) {
+        settled @ Some((_, Some(_))) => settled,
+        open => job.long_sample().map(with_repeat).or(open),
+    };
+    match judged {
+        Some((sample, None)) if !digits.need_sets() => {
+            searching(job.heaps(), sample, &digits.fixed.two, cuts)
+        }
+        _ => listing(job, digits, judged.and_then(|(_, repeat)| repeat), job.largest_value()),
+    }
 }
 
 /// The cost with each total's whole set, for values up to `max`.

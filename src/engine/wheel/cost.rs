@@ -191,14 +191,14 @@ pub(super) fn source(job: &Job, set: &FixedSet) -> Result<Cost> {
 
     let grundy = job.column == Column::Grundy;
     let trial = Trial::run(job, set, if grundy { VALUES } else { 1 })?;
-    let values_at = |heaps: f64| job.largest_value_at(heaps);
-    let members_at =
-        |heaps: f64| if grundy { heaps / values_at(heaps) } else { trial.members(heaps) };
+    let members_at = |heaps: f64| {
+        if grundy { heaps / job.largest_value_at(heaps) } else { trial.members(heaps) }
+    };
     // Such parts pass long runs of values, and leave few questions.
     let skips = |shape: &Shape| matches!(shape, Shape::Window(_) | Shape::Break(_));
     let few_questions = job.game.parts.iter().any(|part| skips(&part.shape));
     let (members, values) =
-        (members_at(job.heaps()), if grundy { values_at(job.heaps()) } else { 1.0 });
+        (members_at(job.heaps()), if grundy { job.largest_value() } else { 1.0 });
     let listed = if trial.has_wheel() { members.min(4096.0) } else { members };
     let bytes = values * (VALUE_BYTES + MEMBER_BYTES * listed);
     Ok(priced(job, set, 0.8, bytes, |heaps| {

@@ -53,8 +53,8 @@ impl Moves {
     /// The members of `set` up to `largest`.
     pub(super) fn new(set: &FixedSet, largest: u64, control: &Control) -> Result<Moves> {
         let bits = set.bits(largest, &control.quiet())?;
-        let least = bits.ones_from(0).next().unwrap_or(largest + 1);
         let first: Vec<u64> = bits.ones_from(0).take(FEW + 1).collect();
+        let least = first.first().copied().unwrap_or(largest + 1);
         let few = Some(first).filter(|first| first.len() <= FEW);
         let (samples, censuses, spokes) = Default::default();
         Ok(Moves { bits, least, few, samples, censuses, spokes })

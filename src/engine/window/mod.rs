@@ -118,8 +118,8 @@ fn offer_values<'a, T: Task<'a>>(
     if job.bound > LARGEST_HEAP {
         return Err("it gives Grundy values only for heaps below 2^32 - 2");
     }
-    let (method, cost) = estimate::values(job, window, &Ends::sample(job, part, window));
-    let step = step(job, window);
+    let ends = Ends::sample(job, part, window);
+    let ((method, cost), step) = (estimate::values(job, window, &ends), ends.step);
     let quiet = job.control.quiet();
     bid(cost, move || match method {
         Method::Sliding => run_lanes::<T, Sliding>(job, part, step),

@@ -8,9 +8,7 @@ mod patterns;
 
 use super::Verb;
 use super::linear::{offset_from_heap, subtrahend};
-use crate::rule::{
-    Bounds, Expr, ExprKind, Interval, LARGEST_BOUND, Loop, Op, Reducer, Set, SetKind, Var,
-};
+use crate::rule::{Bounds, Expr, Interval, LARGEST_BOUND, Loop, Op, Reducer, Set, SetKind, Var};
 
 /// Rewriting stops after this many steps, since writing out nested loops multiplies the pieces.
 const MOST_REWRITINGS: usize = 2000;
@@ -182,18 +180,8 @@ impl Normaliser {
 
 /// The `min` or `max` of an optional end and another.
 fn extreme(reducer: Reducer, end: Option<Expr>, other: Expr) -> Expr {
-    let Some(end) = end else { return other };
-    let span = other.span.clone();
-    match end.constant().zip(other.constant()) {
-        Some((a, b)) => {
-            Expr::number(if reducer == Reducer::Min { a.min(b) } else { a.max(b) }, &span)
-        }
-        None => Expr {
-            kind: ExprKind::Reduce(
-                reducer,
-                Set::union(vec![Set::one(end), Set::one(other)], &span).into(),
-            ),
-            span,
-        },
+    match end {
+        Some(end) => end.extreme(reducer, other),
+        None => other,
     }
 }
